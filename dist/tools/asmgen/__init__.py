@@ -1,0 +1,1 @@
+"""Generators of the assembly and tables that macros would make unreadable."""

@@ -1,0 +1,41 @@
+"""Writes the generated files, or with --check verifies that they are current."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import constants, field25519, keccak, mlkem
+
+MODULES = Path(__file__).resolve().parents[3] / "modules"
+
+GENERATORS = {
+    "pqkem_crypto/avr/keccak_fast.S": keccak.permutation,
+    "pqkem_crypto/avr/keccak_fast_layout.inc": keccak.layout,
+    "pqkem_crypto/avr/keccak_constants.S": keccak.plain_constants,
+    "pqkem_crypto/avr/sha512_constants.S": constants.sha512,
+    "pqkem_crypto/avr/aes_tables.S": constants.aes,
+    "pqkem_crypto/avr/field25519_product.S": field25519.products,
+    "pqkem/mlkem/avr/twiddles.S": mlkem.avr_twiddles,
+    "pqkem/mlkem/zetas.inc": mlkem.portable_zetas,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="asmgen", description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing; fail if stale")
+    check = parser.parse_args().check
+    stale = False
+    for name, generate in GENERATORS.items():
+        path, text = MODULES / name, generate()
+        if path.exists() and path.read_text() == text:
+            continue
+        if check:
+            print(f"modules/{name} is out of date: run `make generate`", file=sys.stderr)
+            stale = True
+        else:
+            path.write_text(text)
+    return int(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

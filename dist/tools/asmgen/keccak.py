@@ -1,0 +1,272 @@
+"""The fast Keccak-f[1600].
+
+Byte j of a lane holds its bits j, j + 8, ..., j + 56. Rotating a lane by 8a + b then moves byte
+j to byte j + b and rotates it by a (or by a + 1 where j + b wraps), so each byte can be handled
+alone. Slice j, the bytes j of all 25 lanes, is loaded through rho and pi, and stays in registers
+for chi, iota and the next round's theta. Rounds go back and forth between two copies of the state.
+
+Theta on slice j needs the column parities of slice j - 1. Slice 0 would need those of slice 7, so
+it is stored without theta, and five correction bytes are added when it is next loaded.
+"""
+
+from .keccak_chi import plan_row
+from .listing import Listing, banner
+
+Lane = tuple[int, int]
+
+FIVE = range(5)
+ROUNDS = 24
+COMPLEMENTED = {(1, 0), (2, 0), (3, 1), (2, 2), (2, 3), (0, 4)}
+IOTA_SLICES = (0, 1, 3, 7)  # round constants have bits only at 2^k - 1
+
+# Offsets in the static memory
+MEMORY = "pqkem_keccak_fast_memory"
+STATES = (0, 200)
+CORRECTIONS = (400, 405)
+SECRET_BYTES = 410
+CONSTANTS = 410  # of the two rounds in hand
+COUNTER = 418
+MEMORY_BYTES = 419
+
+# The counter is an offset into the table of constants, biased to reach 128 in the last rounds.
+COUNTER_START = 128 - ROUNDS * len(IOTA_SLICES)
+
+
+def _rho() -> dict[Lane, int]:
+    offsets, (x, y) = {(0, 0): 0}, (1, 0)
+    for t in range(24):
+        offsets[x, y] = (t + 1) * (t + 2) // 2 % 64
+        x, y = y, (2 * x + 3 * y) % 5
+    return offsets
+
+
+def _round_constants() -> list[int]:
+    constants, lfsr = [], 1
+    for _ in range(ROUNDS):
+        constant = 0
+        for k in range(7):
+            constant |= (lfsr & 1) << (2**k - 1)
+            lfsr = (lfsr << 1 ^ (0x71 if lfsr & 0x80 else 0)) & 0xFF
+        constants.append(constant)
+    return constants
+
+
+def _pi_source(x: int, y: int) -> Lane:
+    return (x + 3 * y) % 5, x
+
+
+def _complemented_after_theta(lane: Lane) -> bool:
+    neighbours = {(lane[0] - 1) % 5, (lane[0] + 1) % 5}
+    return bool(((lane in COMPLEMENTED) + sum(x in neighbours for x, _ in COMPLEMENTED)) % 2)
+
+
+RHO = _rho()
+CHI = [
+    plan_row(
+        [_complemented_after_theta(_pi_source(x, y)) for x in FIVE],
+        [(x, y) in COMPLEMENTED for x in FIVE],
+    )
+    for y in FIVE
+]
+
+
+def _at(offset: int) -> str:
+    return f"STATE+{offset}"
+
+
+def _byte(copy: int, lane: Lane, j: int) -> str:
+    return _at(STATES[copy] + 8 * (lane[0] + 5 * lane[1]) + j)
+
+
+class Pass:
+    """One pass over the eight slices that writes the state's copy `target`. All 32 registers
+    are in use: 25 for the slice, 5 for the previous slice's parities, and 2 temporaries."""
+
+    def __init__(self, out: Listing, target: int) -> None:
+        self.out = out
+        self.target = target
+        self.free = list(range(32))
+        self.slice: dict[Lane, int] = {}
+        self.parities: dict[int, int] = {}
+        self.zero: int | None = None
+
+    def add_from_memory(self, register: int, offset: int) -> None:
+        self.out("lds", self.free[-1], _at(offset))
+        self.out("eor", register, self.free[-1])
+
+    def rotate(self, register: int, bits: int) -> None:
+        bits %= 8
+        if 3 <= bits <= 6:
+            self.out("swap", register)
+            bits = (bits - 4) % 8
+        if bits == 7:
+            self.out("bst", register, "0")
+            self.out("lsr", register)
+            self.out("bld", register, "7")
+            return
+        for _ in range(bits):
+            if self.zero is None:
+                self.zero = self.free.pop()
+                self.out("clr", self.zero)
+            self.out("lsl", register)
+            self.out("adc", register, self.zero)
+
+    def load_plain(self, j: int) -> None:
+        for y in FIVE:
+            for x in FIVE:
+                self.slice[x, y] = self.free.pop()
+                self.out("lds", self.slice[x, y], _byte(self.target, (x, y), j))
+
+    def load_rotated(self, lane: Lane, j: int) -> int:
+        """Byte j of a lane of the other copy, after rho."""
+        source = 1 - self.target
+        bits, places = divmod(RHO[lane], 8)
+        register = self.free.pop()
+        self.out("lds", register, _byte(source, lane, (j - places) % 8))
+        if j == places:
+            self.add_from_memory(register, CORRECTIONS[source] + lane[0])
+        self.rotate(register, bits + (j < places))
+        return register
+
+    def rho_pi_chi_iota(self, j: int) -> None:
+        for y in FIVE:
+            self.out.comment(f"slice {j}, row {y}")
+            slots = [self.load_rotated(_pi_source(x, y), j) for x in FIVE]
+            if y == 4 and self.zero is not None:
+                self.free.append(self.zero)
+                self.zero = None
+            slots += [self.free.pop(), self.free.pop()]
+            for mnemonic, operands in CHI[y].instructions:
+                self.out(mnemonic, *(slots[slot] for slot in operands))
+            for x, slot in enumerate(CHI[y].results):
+                self.slice[x, y] = slots[slot]
+            self.free += [slots[slot] for slot in range(7) if slot not in CHI[y].results]
+        if j in IOTA_SLICES:
+            round_in_hand = 1 - self.target
+            self.add_from_memory(
+                self.slice[0, 0], CONSTANTS + 4 * round_in_hand + IOTA_SLICES.index(j)
+            )
+
+    def store_column(self, out: Listing, x: int, j: int) -> None:
+        for y in FIVE:
+            out("sts", _byte(self.target, (x, y), j), self.slice[x, y])
+
+    def theta_and_store(self, j: int) -> None:
+        """Columns are stored as early as they can be, to free registers for the parities."""
+        self.out.comment(f"slice {j}, theta")
+        parities = {}
+        for x in (0, 1, 2, 3, 4, 0):
+            is_first = not parities
+            if x not in parities:
+                parities[x] = self.free.pop()
+                column = [self.slice[x, y] for y in FIVE]
+                self.out.chain("mov", "eor", [parities[x]] * 5, column)
+            if is_first:
+                continue
+            if j:
+                effect = self.parities[(x + 1) % 5]
+                self.out("eor", effect, parities[(x - 1) % 5])
+                self.out.chain("eor", "eor", [self.slice[x, y] for y in FIVE], [effect] * 5)
+                self.free.append(effect)
+            self.store_column(self.out, x, j)
+            self.free += [self.slice[x, y] for y in FIVE]
+        self.parities = parities
+        if j == 0:
+            for x in FIVE:
+                self.out("sts", _at(CORRECTIONS[self.target] + (x + 1) % 5), parities[x])
+
+    def finish_corrections(self) -> None:
+        self.out.comment("theta's effect on slice 0")
+        for x in FIVE:
+            register = self.parities[(x + 1) % 5]
+            self.rotate(register, 1)
+            self.add_from_memory(register, CORRECTIONS[self.target] + x)
+            self.out("sts", _at(CORRECTIONS[self.target] + x), register)
+
+
+def _first_theta(out: Listing) -> None:
+    work = Pass(out, 0)
+    for j in range(8):
+        work.load_plain(j)
+        work.theta_and_store(j)
+    work.finish_corrections()
+
+
+def _round(out: Listing, target: int, exits: Listing | None = None) -> None:
+    """With `exits`, the last round leaves theta out: it stores each slice from code put there."""
+    work = Pass(out, target)
+    for j in range(8):
+        work.rho_pi_chi_iota(j)
+        if exits:
+            out("lds", work.free[-1], _at(COUNTER))
+            out("sbrc", work.free[-1], "7")
+            out("jmp", f".Llast{j}")
+            exits.label(f".Llast{j}")
+            for x in FIVE:
+                work.store_column(exits, x, j)
+            if j < 7:
+                exits("jmp", f".Lstored{j}")
+        work.theta_and_store(j)
+        if exits and j < 7:
+            out.label(f".Lstored{j}")
+    work.finish_corrections()
+
+
+def _interleaved(constant: int, j: int) -> int:
+    return sum((constant >> 8 * i + j & 1) << i for i in range(8))
+
+
+def permutation() -> str:
+    out, exits = Listing(__name__), Listing(__name__)
+    exits.lines.clear()
+    out.lines += ["", f"#define STATE {MEMORY}", ""]
+    out(".section", f".bss.{MEMORY}", '"aw"', "@nobits")
+    out(".global", MEMORY)
+    out.label(MEMORY)
+    out(".skip", str(MEMORY_BYTES))
+    out.lines.append(f"END {MEMORY}")
+    out.table(
+        "pqkem_keccak_fast_complement",
+        "0xff for each lane that is kept complemented",
+        (0xFF * ((x, y) in COMPLEMENTED) for y in FIVE for x in FIVE),
+    )
+    out.table(
+        "pqkem_keccak_fast_constants",
+        "Slices 0, 1, 3 and 7 of each round constant",
+        (_interleaved(constant, j) for constant in _round_constants() for j in IOTA_SLICES),
+    )
+    with out.function("pqkem_keccak_permute", "void pqkem_keccak_permute(ignored)"):
+        out("SAVE")
+        out("ldi", 24, str(COUNTER_START))
+        out("sts", _at(COUNTER), 24)
+        _first_theta(out)
+        out.label(".Ltwo_rounds")
+        out("lds", 30, _at(COUNTER))
+        out("ldi", 24, "8")
+        out("add", 24, 30)
+        out("sts", _at(COUNTER), 24)
+        out("clr", 31)
+        out("ADDI16", "30", f"pqkem_keccak_fast_constants-{COUNTER_START}")
+        for i in range(8):
+            out("lpm", 0, "Z+")
+            out("sts", _at(CONSTANTS + i), 0)
+        _round(out, 1)
+        _round(out, 0, exits)
+        out("jmp", ".Ltwo_rounds")
+        out.lines += exits.lines
+        out("RETURN")
+    return out.text()
+
+
+def layout() -> str:
+    return f"{banner(__name__)}\n#define KECCAK_SECRET_BYTES {SECRET_BYTES}\n"
+
+
+def plain_constants() -> str:
+    out = Listing(__name__)
+    out.table(
+        "pqkem_keccak_round_constants",
+        "The round constants, little-endian",
+        b"".join(constant.to_bytes(8, "little") for constant in _round_constants()),
+    )
+    return out.text()

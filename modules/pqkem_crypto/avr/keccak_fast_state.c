@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Ownership of the fast Keccak's one state. */
+
+#include "pqkem/keccak.h"
+#include "pqkem/lock.h"
+
+/* In keccak_fast_lanes.S */
+void pqkem_keccak_fast_wipe(void);
+
+void pqkem_keccak_open(pqkem_keccak_t *state)
+{
+    (void)state;
+    pqkem_lock(PQKEM_LOCK_KECCAK);
+}
+
+void pqkem_keccak_close(pqkem_keccak_t *state)
+{
+    (void)state;
+    pqkem_keccak_fast_wipe();
+    pqkem_unlock(PQKEM_LOCK_KECCAK);
+}

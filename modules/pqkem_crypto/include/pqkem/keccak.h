@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem_crypto
+ * @{
+ * @file
+ * @brief       The Keccak-f[1600] state, as a back end provides it
+ *
+ * The state is reached a lane (8 bytes) at a time, since back ends lay it out as they like. The
+ * fast AVR back end has one state at a fixed address, which belongs to a thread from
+ * @ref pqkem_keccak_open to @ref pqkem_keccak_close: **never open two states in one thread.**
+ */
+
+#include <stdint.h>
+
+#ifdef PQKEM_KECCAK_HASHES
+#  include "hashes/sha3.h"
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PQKEM_KECCAK_LANES 25 /**< Lanes in the state */
+#define PQKEM_LANE_BYTES   8  /**< Bytes in a lane */
+
+/** @brief  A Keccak state, or the handle of the fixed one */
+typedef struct {
+#if defined(PQKEM_KECCAK_FIXED)
+    uint8_t unused;
+#elif defined(PQKEM_KECCAK_HASHES)
+    keccak_state_t riot;
+#else
+    uint64_t lanes[PQKEM_KECCAK_LANES]; /**< Lane (x, y) is at x + 5y */
+#endif
+} pqkem_keccak_t;
+
+/** @brief  Takes a state into use; its content is undefined until @ref pqkem_keccak_reset */
+void pqkem_keccak_open(pqkem_keccak_t *state);
+
+/** @brief  Wipes a state and gives it up */
+void pqkem_keccak_close(pqkem_keccak_t *state);
+
+/** @brief  Sets every lane to zero */
+void pqkem_keccak_reset(pqkem_keccak_t *state);
+
+/** @brief  Applies all 24 rounds */
+void pqkem_keccak_permute(pqkem_keccak_t *state);
+
+/** @brief  Adds @p count (at least 1) lanes to the state, starting at lane @p first */
+void pqkem_keccak_add(pqkem_keccak_t *state, uint8_t first, const uint8_t *in, uint8_t count);
+
+/** @brief  Reads @p count (at least 1) lanes, starting at lane @p first */
+void pqkem_keccak_read(const pqkem_keccak_t *state, uint8_t first, uint8_t *out, uint8_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

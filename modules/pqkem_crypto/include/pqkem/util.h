@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @defgroup    pqkem_crypto Primitives
+ * @brief       Keccak, SHA-512, AES-CCM, X25519 and the random generator
+ *
+ * Each primitive has one interface and a back end for each kind of machine: assembly on AVR,
+ * RIOT's `hashes`, `tinycrypt` and `monocypher` on wider boards, OpenSSL on Linux. The build picks
+ * the back end in `sources.mk`.
+ * @{
+ * @file
+ * @brief       Constant-time helpers, byte order and constants in flash
+ */
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __AVR__
+#  include <avr/pgmspace.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__AVR__) || defined(DOXYGEN)
+/**
+ * @brief   Defines the constant @p name in flash; read it with @ref pqkem_rom_copy
+ *
+ * The linker puts `.progmem.gcc*` first, so `lpm` reaches it however much else is in flash.
+ */
+#  define PQKEM_ROM(name) __attribute__((section(".progmem.gcc_" #name))) name
+/** @brief  `memcpy` from a @ref PQKEM_ROM constant */
+#  define pqkem_rom_copy memcpy_P
+/** @brief  One byte of a @ref PQKEM_ROM constant */
+#  define pqkem_rom_byte pgm_read_byte
+#else
+#  define PQKEM_ROM(name)   name
+#  define pqkem_rom_copy    memcpy
+#  define pqkem_rom_byte(p) (*(const uint8_t *)(p))
+#endif
+
+/** @brief  Keeps a function's stack frame out of its caller's */
+#define PQKEM_NOINLINE __attribute__((noinline))
+
+/** @brief  Makes the compiler warn when a result is ignored */
+#define PQKEM_MUST_CHECK __attribute__((warn_unused_result))
+
+/** @brief  Overwrites @p len bytes with zeros, in a way that the compiler cannot drop */
+void pqkem_wipe(void *data, size_t len);
+
+/**
+ * @brief   Compares in constant time
+ * @return  0 if the bytes are equal, 0xff if not
+ */
+uint8_t pqkem_differ(const void *a, const void *b, size_t len);
+
+/** @brief  Copies if @p mask is 0xff and does not if it is 0, in constant time */
+void pqkem_copy_if(uint8_t mask, void *dst, const void *src, size_t len);
+
+/** @brief  Hides a value from the optimiser, so that a mask is not turned into a branch */
+static inline uint8_t pqkem_barrier(uint8_t value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+/** @brief  The smaller of two sizes */
+static inline size_t pqkem_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/** @brief  Reads a big-endian 32-bit number */
+uint32_t pqkem_load_be32(const uint8_t in[4]);
+
+/** @brief  Writes a big-endian 32-bit number */
+void pqkem_store_be32(uint8_t out[4], uint32_t value);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem_crypto
+ * @{
+ * @file
+ * @brief       X25519 (RFC 7748); needs `pqkem_crypto_x25519`
+ */
+
+#include "pqkem/util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PQKEM_X25519_BYTES 32 /**< Size of every key and of the shared secret */
+
+/** @brief  Computes the public key of 32 random bytes */
+void pqkem_x25519_public(uint8_t public_key[PQKEM_X25519_BYTES],
+                         const uint8_t secret_key[PQKEM_X25519_BYTES]);
+
+/**
+ * @brief   Computes the shared secret
+ * @retval  0           success
+ * @retval  -EBADMSG    the peer's point has low order; @p shared is all zeros
+ */
+PQKEM_MUST_CHECK int pqkem_x25519(uint8_t shared[PQKEM_X25519_BYTES],
+                                  const uint8_t secret_key[PQKEM_X25519_BYTES],
+                                  const uint8_t peer_key[PQKEM_X25519_BYTES]);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "pqkem/util.h"
+
+void pqkem_wipe(void *data, size_t len)
+{
+    memset(data, 0, len);
+    __asm__ volatile("" : : "r"(data) : "memory");
+}
+
+uint8_t pqkem_differ(const void *a, const void *b, size_t len)
+{
+    const uint8_t *x = a;
+    const uint8_t *y = b;
+    uint8_t bits = 0;
+
+    while (len--) {
+        bits = pqkem_barrier(bits | (*x++ ^ *y++));
+    }
+    /* 0 - bits borrows from the upper byte unless bits is 0 */
+    return pqkem_barrier((uint16_t)(0u - bits) >> 8);
+}
+
+void pqkem_copy_if(uint8_t mask, void *dst, const void *src, size_t len)
+{
+    uint8_t *to = dst;
+    const uint8_t *from = src;
+
+    mask = pqkem_barrier(mask);
+    for (; len; len--, to++) {
+        *to ^= mask & (*to ^ *from++);
+    }
+}
+
+uint32_t pqkem_load_be32(const uint8_t in[4])
+{
+    return (uint32_t)in[0] << 24 | (uint32_t)in[1] << 16 | (uint32_t)in[2] << 8 | in[3];
+}
+
+void pqkem_store_be32(uint8_t out[4], uint32_t value)
+{
+    out[0] = value >> 24;
+    out[1] = value >> 16;
+    out[2] = value >> 8;
+    out[3] = value;
+}
