@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/*
+ * What a family of schemes implements, and what it may use. By the time a family is called, every
+ * length and pointer has been checked; afterwards its workspace is wiped for it.
+ */
+
+#include "pqkem.h"
+
+/* A source of coins: the caller's bytes, or the generator. */
+typedef struct pqkem_coins pqkem_coins_t;
+struct pqkem_coins {
+    /* Returns 0, -ENODEV or -EINVAL. It may need a sponge, so none may be open. */
+    int (*draw)(pqkem_coins_t *coins, uint8_t *out, size_t len);
+    const uint8_t *next;
+    size_t left;
+};
+
+/* Draws the last coins of an operation: it is an error if the caller gave more. */
+int pqkem_draw_last(pqkem_coins_t *coins, uint8_t *out, size_t len);
+
+/* Whether this build can read the key's kind of memory. */
+bool pqkem_key_readable(const pqkem_key_t *key);
+
+/* Returns `len` bytes of a key: in place if a pointer reaches them, or else copied to `buffer`. */
+const uint8_t *pqkem_key_view(const pqkem_key_t *key, size_t offset, uint8_t *buffer, size_t len);
+
+/* Copies `len` bytes of a key. */
+void pqkem_key_read(const pqkem_key_t *key, size_t offset, uint8_t *out, size_t len);
+
+#define PQKEM_DECLARE_FAMILY(family)                                                              \
+    int pqkem_##family##_keygen(uint8_t variant, void *work, uint8_t *pk, uint8_t *sk,            \
+                                bool as_seed, pqkem_coins_t *coins);                              \
+    int pqkem_##family##_encaps(uint8_t variant, void *work, uint8_t *ct, uint8_t *secret,        \
+                                const pqkem_key_t *pk, pqkem_coins_t *coins);                     \
+    int pqkem_##family##_check(uint8_t variant, void *work, const pqkem_key_t *sk);               \
+    int pqkem_##family##_decaps(uint8_t variant, void *work, uint8_t *secret, const uint8_t *ct,  \
+                                const pqkem_key_t *sk);                                           \
+    int pqkem_##family##_decaps_seed(uint8_t variant, void *work, uint8_t *secret,                \
+                                     const uint8_t *ct, const pqkem_key_t *seed, uint8_t *rebuilt)
+
+PQKEM_DECLARE_FAMILY(mlkem);

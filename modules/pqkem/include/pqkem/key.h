@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem
+ * @{
+ * @file
+ * @brief       Keys, read from wherever they lie
+ */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @brief  A kind of memory */
+typedef enum {
+    PQKEM_RAM,    /**< Anything that a pointer reaches */
+    PQKEM_FLASH,  /**< Program memory; on AVR all of it, by `pgm_get_far_address()` */
+    PQKEM_EEPROM, /**< By byte offset; under RIOT it needs the feature `periph_eeprom` */
+} pqkem_memory_t;
+
+#if defined(__AVR__) || defined(DOXYGEN)
+/** @brief  An address in any kind of memory */
+typedef uint32_t pqkem_address_t;
+#else
+typedef uintptr_t pqkem_address_t;
+#endif
+
+/** @brief  Where a key is */
+typedef struct {
+    pqkem_address_t address; /**< Its first byte */
+    size_t len;              /**< Its length */
+    uint8_t memory;          /**< A @ref pqkem_memory_t */
+    bool checked;            /**< Set by @ref pqkem_check_secret_key */
+} pqkem_key_t;
+
+/** @brief  A pointer to the description of a key, valid to the end of the block */
+#define PQKEM_KEY_IN(memory, address, len) (&(pqkem_key_t){ (address), (len), (memory), false })
+
+/** @brief  The same for @p len bytes in RAM */
+#define PQKEM_KEY_AT(pointer, len) PQKEM_KEY_IN(PQKEM_RAM, (uintptr_t)(pointer), len)
+
+/** @brief  The same for a whole array in RAM */
+#define PQKEM_KEY(array) PQKEM_KEY_AT(array, sizeof(array))
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem
+ * @{
+ * @file
+ * @brief       The schemes in this build, and the sizes that follow from them
+ */
+
+#include "pqkem/mlkem.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * @brief   Calls `X(NAME, number, name, family, variant, workspace type)` for each selected scheme
+ *
+ * The number is stored and sent, so it never changes. `NAME` is also the KEM's name in Noise.
+ */
+#define PQKEM_SCHEMES(X) PQKEM_FAMILY_MLKEM(X)
+
+#define PQKEM_SECRET_BYTES 32 /**< Size of a shared secret */
+
+/** @cond */
+#define PQKEM_ENUMERATOR_(NAME, number, ...)                    PQKEM_##NAME = number,
+#define PQKEM_WORK_(NAME, number, name, family, variant, type) type NAME;
+#define PQKEM_PK_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_PUBLIC_KEY_BYTES];
+#define PQKEM_SK_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_SECRET_KEY_BYTES];
+#define PQKEM_CT_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_CIPHERTEXT_BYTES];
+union pqkem_any_pk { PQKEM_SCHEMES(PQKEM_PK_) };
+union pqkem_any_sk { PQKEM_SCHEMES(PQKEM_SK_) };
+union pqkem_any_ct { PQKEM_SCHEMES(PQKEM_CT_) };
+/** @endcond */
+
+/** @brief  A scheme, such as `PQKEM_MLKEM512`. One that is not selected has no name here. */
+typedef enum {
+    PQKEM_SCHEMES(PQKEM_ENUMERATOR_)
+} pqkem_scheme_t;
+
+#define PQKEM_PUBLIC_KEY_MAX sizeof(union pqkem_any_pk) /**< Largest selected public key */
+#define PQKEM_SECRET_KEY_MAX sizeof(union pqkem_any_sk) /**< Largest selected secret key */
+#define PQKEM_CIPHERTEXT_MAX sizeof(union pqkem_any_ct) /**< Largest selected ciphertext */
+
+/** @brief  Working memory for any selected scheme */
+typedef union {
+    PQKEM_SCHEMES(PQKEM_WORK_)
+} pqkem_workspace_t;
+
+/** @brief  Working memory for decapsulation from a seed, which has a key to rebuild */
+typedef struct {
+    pqkem_workspace_t work;            /**< As for every other call */
+    uint8_t key[PQKEM_PUBLIC_KEY_MAX]; /**< The rebuilt key */
+} pqkem_seed_workspace_t;
+
+/** @brief  Size of a scheme's public key, or 0 if the scheme is not in this build */
+size_t pqkem_public_key_bytes(pqkem_scheme_t scheme);
+
+/** @brief  Size of a scheme's secret key, or 0 */
+size_t pqkem_secret_key_bytes(pqkem_scheme_t scheme);
+
+/** @brief  Size of a scheme's ciphertext, or 0 */
+size_t pqkem_ciphertext_bytes(pqkem_scheme_t scheme);
+
+/** @brief  Size of the seed that can stand for a scheme's secret key, or 0 */
+size_t pqkem_seed_bytes(pqkem_scheme_t scheme);
+
+/** @brief  A scheme's name, such as "ml-kem-512", or NULL */
+const char *pqkem_name(pqkem_scheme_t scheme);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */
