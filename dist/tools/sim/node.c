@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <avr_eeprom.h>
+#include <sim_core.h>
+
+#include "node.h"
+#include "observer.h"
+
+#define SUPPLY_MILLIVOLTS 3000
+
+static void _log(avr_t *avr, const int level, const char *format, va_list args)
+{
+    (void)avr;
+    if (level <= LOG_ERROR) {
+        vfprintf(stderr, format, args);
+    }
+}
+
+avr_io_t *node_find_io(const node_t *node, const char *kind, avr_io_t *after)
+{
+    avr_io_t *io = after ? after->next : node->avr->io_port;
+
+    while (io && strcmp(io->kind, kind)) {
+        io = io->next;
+    }
+    if (!io) {
+        fail("simavr's %s lacks a part: %s", node->board->core, kind);
+    }
+    return io;
+}
+
+static avr_eeprom_t *_eeprom(const node_t *node)
+{
+    return (avr_eeprom_t *)node_find_io(node, "eeprom", NULL);
+}
+
+node_t *node_new(const board_t *board, const char *elf)
+{
+    node_t *node = allocate(sizeof(*node));
+
+    avr_global_logger_set(_log);
+    avr_t *avr = avr_make_mcu_by_name(board->core);
+    if (!avr) {
+        fail("simavr has no core %s", board->core);
+    }
+    node->board = board;
+    node->avr = avr;
+    if (board->before_init) {
+        board->before_init(avr);
+    }
+    avr_init(avr);
+    avr->frequency = board->hertz;
+    avr->vcc = avr->avcc = avr->aref = SUPPLY_MILLIVOLTS;
+
+    /* A wild store is reported by simavr, and then made all the same: give it somewhere to go. */
+    avr->data = memcpy(allocate(UINT16_MAX + 1), avr->data, avr->ramend + 1u);
+
+    avr_eeprom_t *eeprom = _eeprom(node);
+    eeprom->size = avr->e2end + 1;
+    eeprom->eeprom = memset(allocate(eeprom->size), 0xff, eeprom->size);
+
+    firmware_load(&node->firmware, elf, avr->flash, avr->flashend + 1);
+    if (node->firmware.static_end > avr->ramend) {
+        fail("%s: its variables do not fit the RAM of %s", elf, board->name);
+    }
+    return node;
+}
+
+void node_load_eeprom(node_t *node, const char *path)
+{
+    read_file(path, _eeprom(node)->eeprom, _eeprom(node)->size, "this board's EEPROM");
+    fclose(open_file(path, "r+b"));
+    node->eeprom_path = path;
+}
+
+void node_load_flash(node_t *node, uint32_t address, const char *path)
+{
+    if (address > node->avr->flashend) {
+        fail("%s: address 0x%x is past the end of flash", path, address);
+    }
+    read_file(path, node->avr->flash + address, node->avr->flashend + 1 - address, "flash left");
+}
+
+void node_fault(node_t *node, const char *what)
+{
+    const symbol_t *function = firmware_function_at(&node->firmware, node->avr->pc);
+
+    fprintf(stderr, "pqkem sim: %s: %s at 0x%x in %s\n", node->name, what, node->avr->pc,
+            function ? function->name : "unknown code");
+    report_begin("fault", node->name);
+    report_string("what", what);
+    report_end();
+    node->halted = node->failed = true;
+}
+
+/* The data address that the instruction at `code` loads from or stores to, or 0. */
+static uint16_t _data_address(const avr_t *avr, const uint8_t *code)
+{
+    uint16_t opcode = code[0] | code[1] << 8;
+    const uint8_t *pointer = &avr->data[opcode & 8 ? R_YL : R_ZL];
+
+    if ((opcode & 0xd000) == 0x8000) { /* ldd, std */
+        uint8_t offset = (opcode >> 8 & 0x20) | (opcode >> 7 & 0x18) | (opcode & 7);
+        return (pointer[0] | pointer[1] << 8) + offset;
+    }
+    if ((opcode & 0xfc00) != 0x9000 || (opcode & 0xf) == 0xf || (opcode & 0xc) == 4) {
+        /* something else, or push, pop or lpm */
+        return 0;
+    }
+    if ((opcode & 0xf) == 0) { /* lds, sts */
+        return code[2] | code[3] << 8;
+    }
+    if ((opcode & 0xc) == 0xc) {
+        pointer = &avr->data[R_XL];
+    }
+    return (pointer[0] | pointer[1] << 8) - ((opcode & 3) == 2);
+}
+
+static void _execute(node_t *node)
+{
+    avr_t *avr = node->avr;
+    avr_flashaddr_t pc = avr->pc;
+    uint64_t start = avr->cycle;
+
+    if (pc >= avr->flashend - 2) {
+        node_fault(node, "ran off the end of flash");
+        return;
+    }
+    uint16_t opcode = avr->flash[pc] | avr->flash[pc + 1] << 8;
+    const device_t *device = &node->device;
+    uint16_t address = device->state ? _data_address(avr, &avr->flash[pc]) : 0;
+    bool on_device = address && address >= device->first && address <= device->last;
+    bool stores = opcode & 0x0200;
+    uint8_t old = avr->data[address];
+
+    if (on_device && !stores) {
+        device->before_load(device->state, address);
+    }
+    observer_before(node);
+    avr->run_cycle_count = 1;
+    avr_flashaddr_t next = avr_run_one(avr);
+    if (avr->state == cpu_Crashed) {
+        node_fault(node, "crashed");
+        return;
+    }
+    if (on_device && stores) {
+        device->after_store(device->state, address, old);
+    }
+    observer_after(node, opcode, avr->cycle - start);
+    avr->pc = next;
+
+    /* With interrupts off, neither `sleep` nor a jump to itself can ever end. */
+    if (!avr->sreg[S_I] && (avr->state == cpu_Sleeping || next == pc)) {
+        node->halted = true;
+    }
+}
+
+static void _sleep(node_t *node, uint64_t end)
+{
+    avr_t *avr = node->avr;
+    const avr_cycle_timer_slot_t *timer = avr->cycle_timers.timer;
+    uint64_t until = timer && timer->when < end ? timer->when : end;
+
+    if (until > avr->cycle) {
+        node->asleep_cycles += until - avr->cycle;
+        avr->cycle = until;
+    }
+}
+
+void node_run(node_t *node)
+{
+    avr_t *avr = node->avr;
+    uint64_t end = now_ticks * avr->frequency / TICKS_PER_SECOND;
+
+    while (avr->cycle < end && !node->halted) {
+        if (avr->state == cpu_Running) {
+            _execute(node);
+        }
+        else {
+            _sleep(node, end);
+        }
+        if (avr->cycle_timers.timer && avr->cycle_timers.timer->when <= avr->cycle) {
+            avr_cycle_timer_process(avr);
+        }
+        if (avr->interrupt_state) {
+            avr_flashaddr_t pc = avr->pc;
+            avr_service_interrupts(avr);
+            if (avr->pc != pc) {
+                /* Entering an interrupt takes four or five cycles, which simavr leaves out. */
+                avr->cycle += 2 + avr->address_size;
+                avr->interrupts.running_ptr = 0; /* a kernel may leave one without reti */
+            }
+        }
+        if (avr->run != avr_callback_run_raw) {
+            /* This is how simavr's watchdog asks for a reset. */
+            report_begin("watchdog", node->name);
+            report_end();
+            avr->run(avr);
+        }
+    }
+}
+
+void node_finish(node_t *node)
+{
+    if (node->eeprom_path) {
+        FILE *file = open_file(node->eeprom_path, "r+b");
+        if (fwrite(_eeprom(node)->eeprom, _eeprom(node)->size, 1, file) != 1 || fclose(file)) {
+            fail("%s: %s", node->eeprom_path, strerror(errno));
+        }
+    }
+    observer_finish(node);
+}

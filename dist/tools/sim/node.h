@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* One simulated board, running one firmware. */
+
+#include <sim_avr.h>
+
+#include "firmware.h"
+
+typedef struct node node_t;
+
+typedef struct {
+    const char *name;
+    const char *core; /* simavr's name */
+    uint32_t hertz;
+    char uart;
+    void (*before_init)(avr_t *avr); /* may be NULL */
+    void (*attach)(node_t *node);    /* may be NULL */
+} board_t;
+
+/* Ends with a NULL name. */
+extern const board_t boards[];
+
+/* Registers above 0x137, where simavr has no hooks: their use is found by decoding. */
+typedef struct {
+    uint16_t first, last;
+    void (*before_load)(void *state, uint16_t address);
+    void (*after_store)(void *state, uint16_t address, uint8_t old);
+    void *state;
+} device_t;
+
+struct node {
+    const char *name;
+    const board_t *board;
+    const char *eeprom_path;
+    avr_t *avr;
+    firmware_t firmware;
+    uint64_t asleep_cycles;
+    bool halted;
+    bool failed;
+    bool stuck_noise; /* the radio's random bits never change */
+    struct console *console;
+    struct observer *observer;
+    device_t device;
+};
+
+node_t *node_new(const board_t *board, const char *elf);
+
+/* The image is written back by node_finish(), as a real EEPROM would keep it. */
+void node_load_eeprom(node_t *node, const char *path);
+void node_load_flash(node_t *node, uint32_t address, const char *path);
+
+/* simavr's part of a kind, such as "uart"; `after` continues a search. */
+struct avr_io_t *node_find_io(const node_t *node, const char *kind, struct avr_io_t *after);
+
+/* Runs to the present tick. */
+void node_run(node_t *node);
+
+/* Stops a node whose firmware has gone wrong. */
+void node_fault(node_t *node, const char *what);
+
+void node_finish(node_t *node);
+
+static inline uint64_t node_awake_cycles(const node_t *node)
+{
+    return node->avr->cycle - node->asleep_cycles;
+}
+
+static inline uint16_t node_sp(const node_t *node)
+{
+    return node->avr->data[R_SPL] | node->avr->data[R_SPH] << 8;
+}
