@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The gateway's interface: it sorts packets between sessions and handshakes. */
+
+#include <errno.h>
+
+#include "flight.h"
+#include "gateway.h"
+#include "pqkem/random.h"
+
+int pqkem_gateway_init(pqkem_gateway_t *gateway, const pqkem_gateway_config_t *config, uint32_t now)
+{
+    if (!config->peer_count || !config->exchange_count) {
+        return -EINVAL;
+    }
+    *gateway = (pqkem_gateway_t){ .config = *config, .swept = now };
+    pqkem_wipe(config->exchanges, config->exchange_count * sizeof(*config->exchanges));
+    pqkem_peers_init(gateway);
+    return pqkem_random(gateway->cookie_key, sizeof(gateway->cookie_key));
+}
+
+static void _take_record(pqkem_gateway_t *gateway, pqkem_peer_t *peer, uint8_t *packet, size_t len)
+{
+    pqkem_event_t event = { .peer = peer->node };
+
+    if (pqkem_record_open(&peer->session.keys, packet, len) &&
+        pqkem_session_take(&peer->session, packet, len, &event) == RECORD_EVENT) {
+        gateway_tell(gateway, &event);
+    }
+}
+
+static void _take_for_session(pqkem_gateway_t *gateway, const uint8_t *node, uint8_t *packet,
+                              size_t len)
+{
+    pqkem_peer_t *peer = pqkem_peer_find(gateway, node);
+
+    if (!peer) {
+        return;
+    }
+    if (wire_is_record(packet[0])) {
+        _take_record(gateway, peer, packet, len);
+    }
+    else if (packet[0] == TYPE_FRAGMENT_2 && pqkem_flight_names(&peer->binding, packet, len) &&
+             pqkem_verify(&peer->binding, packet, len)) {
+        peer->session.welcome_due = true; /* the node is still asking, so it missed the last one */
+    }
+    pqkem_peer_wake(gateway, peer);
+}
+
+void pqkem_gateway_input(pqkem_gateway_t *gateway, uint32_t now, const uint8_t node[PQKEM_ID_BYTES],
+                         uint8_t *packet, size_t len)
+{
+    if (!len || len > PQKEM_PACKET_MAX) {
+        return;
+    }
+    if (packet[0] == TYPE_HELLO) {
+        const pqkem_hello_t *hello = (const pqkem_hello_t *)packet;
+        if (len == sizeof(*hello) && gateway_same_id(hello->node, node) &&
+            gateway_same_id(hello->gateway, gateway->config.id)) {
+            pqkem_exchange_hello(gateway, now, hello);
+        }
+        return;
+    }
+    pqkem_exchange_t *exchange = wire_is_record(packet[0]) ? NULL : pqkem_exchange_find(gateway, node);
+    if (exchange && pqkem_flight_names(&exchange->binding, packet, len)) {
+        pqkem_exchange_input(gateway, exchange, now, packet, len);
+    }
+    else {
+        _take_for_session(gateway, node, packet, len);
+    }
+}
+
+size_t pqkem_gateway_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t node[PQKEM_ID_BYTES],
+                            uint8_t packet[PQKEM_PACKET_MAX])
+{
+    size_t len = pqkem_peers_output(gateway, now, node, packet);
+
+    return len ? len : pqkem_exchanges_output(gateway, now, node, packet);
+}
+
+uint32_t pqkem_gateway_wait(const pqkem_gateway_t *gateway, uint32_t now)
+{
+    return time_min(pqkem_peers_wait(gateway, now), pqkem_exchanges_wait(gateway, now));
+}
+
+int pqkem_gateway_send(pqkem_gateway_t *gateway, const uint8_t node[PQKEM_ID_BYTES],
+                       const void *data, size_t len, bool confirmed)
+{
+    pqkem_peer_t *peer = pqkem_peer_find(gateway, node);
+
+    if (!peer) {
+        return -ENOTCONN;
+    }
+    int res = pqkem_session_send(&peer->session, confirmed ? TYPE_CONFIRMED : TYPE_DATA, data, len);
+    pqkem_peer_wake(gateway, peer);
+    return res;
+}
+
+void pqkem_gateway_drop(pqkem_gateway_t *gateway, const uint8_t node[PQKEM_ID_BYTES])
+{
+    pqkem_exchange_t *exchange = pqkem_exchange_find(gateway, node);
+    pqkem_peer_t *peer = pqkem_peer_find(gateway, node);
+
+    if (exchange) {
+        pqkem_exchange_close(exchange);
+    }
+    if (peer) {
+        pqkem_peer_disconnect(gateway, peer);
+    }
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The parts of the gateway: gateway_peers.c has the sessions, gateway_exchange.c the handshakes. */
+
+#include "pqkem/channel_gateway.h"
+#include "session.h"
+
+static inline void gateway_tell(const pqkem_gateway_t *gateway, const pqkem_event_t *event)
+{
+    gateway->config.callback(gateway->config.context, event);
+}
+
+static inline bool gateway_same_id(const uint8_t *a, const uint8_t *b)
+{
+    return !memcmp(a, b, PQKEM_ID_BYTES);
+}
+
+void pqkem_peers_init(pqkem_gateway_t *gateway);
+pqkem_peer_t *pqkem_peer_find(const pqkem_gateway_t *gateway, const uint8_t *node);
+
+/* Starts the session of a finished exchange, in place of the node's old one. False if full. */
+bool pqkem_peer_connect(pqkem_gateway_t *gateway, const pqkem_exchange_t *exchange,
+                        const pqkem_record_keys_t *keys, uint32_t now);
+void pqkem_peer_disconnect(pqkem_gateway_t *gateway, pqkem_peer_t *peer);
+
+/* Puts a peer among those that output looks at, if it has something to send. */
+void pqkem_peer_wake(pqkem_gateway_t *gateway, pqkem_peer_t *peer);
+
+size_t pqkem_peers_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t *node, uint8_t *packet);
+uint32_t pqkem_peers_wait(const pqkem_gateway_t *gateway, uint32_t now);
+
+pqkem_exchange_t *pqkem_exchange_find(const pqkem_gateway_t *gateway, const uint8_t *node);
+void pqkem_exchange_close(pqkem_exchange_t *exchange);
+
+/* Takes a hello of the right length. */
+void pqkem_exchange_hello(pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *hello);
+
+/* Takes a fragment or a status that names the exchange. */
+void pqkem_exchange_input(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now,
+                          const uint8_t *packet, size_t len);
+
+size_t pqkem_exchanges_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t *node,
+                              uint8_t *packet);
+uint32_t pqkem_exchanges_wait(const pqkem_gateway_t *gateway, uint32_t now);

@@ -1,0 +1,327 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The gateway's handshakes. It sends only in answer to the node, and keeps no retransmit timer. */
+
+#include <errno.h>
+
+#include "flight.h"
+#include "gateway.h"
+#include "handshake.h"
+#include "pqkem/random.h"
+
+#define SILENCE_MS    SECONDS(30)  /* an exchange ends after this long without word from the node */
+#define LIFETIME_MS   SECONDS(180) /* and in any case at this age */
+#define EVICTABLE_MS  SECONDS(10)  /* one that was never answered gives way at this age */
+#define RESEND_GAP_MS 200          /* the least time between two bursts of message 1 */
+
+/* A cookie holds for the epoch in which it was made and for the next. */
+#define EPOCH_SHIFT 15
+#define EPOCH_MS    ((uint32_t)1 << EPOCH_SHIFT)
+
+enum {
+    FREE,
+    SENDING,   /* message 1 */
+    RECEIVING, /* message 2, over it */
+};
+
+#define FOR_EACH_EXCHANGE(e, gateway)                                                       \
+    for (pqkem_exchange_t *e = (gateway)->config.exchanges,                                 \
+                          *end_ = e + (gateway)->config.exchange_count; e < end_; e++)
+
+static void _refuse(const pqkem_gateway_t *gateway, const uint8_t *node, int error)
+{
+    gateway_tell(gateway, &(pqkem_event_t){ .type = PQKEM_EVENT_FAILED, .peer = node, .error = error });
+}
+
+pqkem_exchange_t *pqkem_exchange_find(const pqkem_gateway_t *gateway, const uint8_t *node)
+{
+    FOR_EACH_EXCHANGE(exchange, gateway) {
+        if (exchange->state != FREE && gateway_same_id(exchange->node, node)) {
+            return exchange;
+        }
+    }
+    return NULL;
+}
+
+void pqkem_exchange_close(pqkem_exchange_t *exchange)
+{
+    pqkem_wipe(exchange, sizeof(*exchange));
+}
+
+static void _abort(const pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, int error)
+{
+    _refuse(gateway, exchange->node, error);
+    pqkem_exchange_close(exchange);
+}
+
+static void _resend(pqkem_exchange_t *exchange, uint32_t now)
+{
+    if (exchange->state == SENDING && !time_until(exchange->sent + RESEND_GAP_MS, now)) {
+        pqkem_flight_queue_missing(&exchange->flight);
+    }
+}
+
+/* The cookie for the hello whose attempt is `ahead` after this one's. */
+static void _cookie(uint8_t cookie[PQKEM_AES_BLOCK_BYTES], const pqkem_gateway_t *gateway,
+                    uint32_t time, const pqkem_hello_t *hello, uint8_t ahead)
+{
+    struct {
+        uint8_t epoch[4];
+        uint8_t node[PQKEM_ID_BYTES];
+        struct pqkem_serial serial;
+    } input = { .serial = hello->serial };
+
+    pqkem_store_be32(input.epoch, time >> EPOCH_SHIFT);
+    memcpy(input.node, hello->node, PQKEM_ID_BYTES);
+    pqkem_store_be32(input.serial.attempt, pqkem_load_be32(hello->serial.attempt) + ahead);
+    pqkem_cmac(cookie, gateway->cookie_key, NULL, (const uint8_t *)&input, sizeof(input));
+}
+
+static bool _has_cookie(const pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *hello)
+{
+    uint8_t cookie[PQKEM_AES_BLOCK_BYTES];
+
+    for (uint8_t age = 0; age < 2; age++) {
+        _cookie(cookie, gateway, now - age * EPOCH_MS, hello, 0);
+        if (!pqkem_differ(cookie, hello->cookie, PQKEM_COOKIE_BYTES)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void _demand_cookie(pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *hello,
+                           const pqkem_link_keys_t *keys)
+{
+    pqkem_binding_t binding;
+
+    pqkem_bind(&binding, hello, keys);
+    gateway->reply[0] = TYPE_COOKIE;
+    _cookie(&gateway->reply[1], gateway, now, hello, 1); /* the MAC overwrites its second half */
+    gateway->reply_len = pqkem_sign(&binding, gateway->reply, 1 + PQKEM_COOKIE_BYTES);
+    memcpy(gateway->reply_to, hello->node, PQKEM_ID_BYTES);
+    pqkem_wipe(&binding, sizeof(binding));
+}
+
+static bool _is_later(const pqkem_hello_t *hello, const struct pqkem_serial *than)
+{
+    return memcmp(&hello->serial, than, sizeof(*than)) > 0;
+}
+
+static bool _is_same(const pqkem_hello_t *hello, const pqkem_binding_t *binding)
+{
+    return !memcmp(hello->mac, binding->hello_mac, sizeof(hello->mac));
+}
+
+static bool _is_loaded(const pqkem_gateway_t *gateway)
+{
+    size_t open = 0;
+
+    FOR_EACH_EXCHANGE(exchange, gateway) {
+        open += exchange->state != FREE;
+    }
+    return 2 * open >= gateway->config.exchange_count;
+}
+
+/* A free place, or else one that a replayed hello may be holding. */
+static pqkem_exchange_t *_find_room(const pqkem_gateway_t *gateway, uint32_t now)
+{
+    pqkem_exchange_t *unanswered = NULL;
+
+    FOR_EACH_EXCHANGE(exchange, gateway) {
+        if (exchange->state == FREE) {
+            return exchange;
+        }
+        if (!exchange->answered && !time_until(exchange->opened + EVICTABLE_MS, now)) {
+            unanswered = exchange;
+        }
+    }
+    return unanswered;
+}
+
+static void _open(const pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now,
+                  const pqkem_hello_t *hello, const pqkem_link_keys_t *keys)
+{
+    pqkem_exchange_close(exchange);
+    exchange->state = SENDING;
+    exchange->scheme = hello->scheme;
+    exchange->serial = hello->serial;
+    exchange->opened = exchange->heard = exchange->sent = now;
+    memcpy(exchange->node, hello->node, PQKEM_ID_BYTES);
+    pqkem_bind(&exchange->binding, hello, keys);
+    pqkem_flight_start(&exchange->flight, handshake_message_1_bytes(hello->scheme));
+    pqkem_flight_queue_missing(&exchange->flight);
+
+    int res = pqkem_random(exchange->binding.id, sizeof(exchange->binding.id));
+    res = res ? res : pqkem_handshake_initiate(&exchange->initiator, exchange->message, hello, keys->psk);
+    if (res < 0) {
+        _abort(gateway, exchange, res);
+    }
+}
+
+/* The hello is authentic, but anyone may have recorded it. Returns an error to report, or 0. */
+static int _answer(pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *hello,
+                   const pqkem_link_keys_t *keys)
+{
+    const pqkem_gateway_config_t *config = &gateway->config;
+    pqkem_exchange_t *exchange = pqkem_exchange_find(gateway, hello->node);
+    const pqkem_peer_t *peer = pqkem_peer_find(gateway, hello->node);
+    uint32_t generation = pqkem_load_be32(hello->serial.generation);
+
+    if (!pqkem_public_key_bytes(hello->scheme)) {
+        return -ENOTSUP;
+    }
+    if (config->admit && !config->admit(config->context, hello->node, generation, hello->scheme)) {
+        return -EACCES;
+    }
+    if (exchange && _is_same(hello, &exchange->binding)) {
+        _resend(exchange, now);
+        return 0;
+    }
+    if ((exchange && !_is_later(hello, &exchange->serial)) || (peer && _is_same(hello, &peer->binding))) {
+        return 0;
+    }
+    if (!peer && !gateway->free) {
+        return -ENOSPC;
+    }
+    bool in_doubt = exchange || (peer && !_is_later(hello, &peer->serial)) || _is_loaded(gateway);
+    if (in_doubt && !_has_cookie(gateway, now, hello)) {
+        _demand_cookie(gateway, now, hello, keys);
+        return 0;
+    }
+    exchange = exchange ? exchange : _find_room(gateway, now);
+    if (!exchange) {
+        return -EBUSY;
+    }
+    _open(gateway, exchange, now, hello, keys);
+    return 0;
+}
+
+void pqkem_exchange_hello(pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *hello)
+{
+    struct {
+        uint8_t node_key[PQKEM_KEY_BYTES];
+        pqkem_link_keys_t keys;
+        uint8_t mac[sizeof(hello->mac)];
+    } secrets;
+    int res = -ENOTSUP;
+
+    if (hello->version == WIRE_VERSION) {
+        pqkem_node_key(secrets.node_key, gateway->config.network_key, hello->node,
+                       pqkem_load_be32(hello->serial.generation));
+        pqkem_link_keys(&secrets.keys, secrets.node_key);
+        pqkem_hello_mac(secrets.mac, hello, &secrets.keys);
+        bool forged = pqkem_differ(secrets.mac, hello->mac, sizeof(hello->mac));
+        res = forged ? -EBADMSG : _answer(gateway, now, hello, &secrets.keys);
+        pqkem_wipe(&secrets, sizeof(secrets));
+    }
+    if (res < 0) {
+        _refuse(gateway, hello->node, res);
+    }
+}
+
+static void _finish(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now)
+{
+    pqkem_record_keys_t keys;
+    int res = pqkem_handshake_finish(&keys, &exchange->initiator, exchange->message, exchange->scheme);
+
+    if (!res && !pqkem_peer_connect(gateway, exchange, &keys, now)) {
+        res = -ENOSPC;
+    }
+    if (res < 0) {
+        _refuse(gateway, exchange->node, res);
+    }
+    pqkem_wipe(&keys, sizeof(keys));
+    pqkem_exchange_close(exchange);
+}
+
+void pqkem_exchange_input(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now,
+                          const uint8_t *packet, size_t len)
+{
+    pqkem_flight_t *flight = &exchange->flight;
+    bool is_status = packet[0] == TYPE_STATUS_1 && exchange->state == SENDING;
+
+    if ((!is_status && packet[0] != TYPE_FRAGMENT_2) || !pqkem_verify(&exchange->binding, packet, len)) {
+        return;
+    }
+    exchange->answered = true;
+    exchange->heard = now;
+    if (is_status) {
+        flight_result_t result = pqkem_flight_take_status(flight, packet, len);
+        if (result == FLIGHT_PROGRESS) {
+            pqkem_flight_queue_missing(flight);
+        }
+        else if (result == FLIGHT_KNOWN) {
+            _resend(exchange, now);
+        }
+        return;
+    }
+    if (exchange->state == SENDING) {
+        exchange->state = RECEIVING;
+        pqkem_flight_start(flight, handshake_message_2_bytes(exchange->scheme));
+    }
+    if (pqkem_flight_take(flight, exchange->message, packet, len) == FLIGHT_INVALID) {
+        return;
+    }
+    if (pqkem_flight_is_complete(flight)) {
+        _finish(gateway, exchange, now);
+    }
+    else if (pqkem_flight_is_last(flight, packet)) {
+        exchange->status_due = true;
+    }
+}
+
+static uint32_t _until_expiry(const pqkem_exchange_t *exchange, uint32_t now)
+{
+    return time_min(time_until(exchange->heard + SILENCE_MS, now),
+                    time_until(exchange->opened + LIFETIME_MS, now));
+}
+
+static size_t _next(pqkem_exchange_t *exchange, uint32_t now, uint8_t *packet)
+{
+    if (exchange->status_due) {
+        exchange->status_due = false;
+        return pqkem_flight_status(&exchange->flight, &exchange->binding, TYPE_STATUS_2, packet);
+    }
+    size_t len = pqkem_flight_next(&exchange->flight, &exchange->binding, TYPE_FRAGMENT_1,
+                                   exchange->message, packet);
+    if (len) {
+        exchange->sent = now;
+    }
+    return len;
+}
+
+size_t pqkem_exchanges_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t *node,
+                              uint8_t *packet)
+{
+    size_t len = gateway->reply_len;
+
+    if (len) {
+        gateway->reply_len = 0;
+        memcpy(node, gateway->reply_to, PQKEM_ID_BYTES);
+        memcpy(packet, gateway->reply, len);
+        return len;
+    }
+    FOR_EACH_EXCHANGE(exchange, gateway) {
+        if (exchange->state != FREE && !_until_expiry(exchange, now)) {
+            _abort(gateway, exchange, -ETIMEDOUT);
+        }
+        if (exchange->state != FREE && (len = _next(exchange, now, packet))) {
+            memcpy(node, exchange->node, PQKEM_ID_BYTES);
+            return len;
+        }
+    }
+    return 0;
+}
+
+uint32_t pqkem_exchanges_wait(const pqkem_gateway_t *gateway, uint32_t now)
+{
+    uint32_t wait = UINT32_MAX;
+
+    FOR_EACH_EXCHANGE(exchange, gateway) {
+        if (exchange->state != FREE) {
+            wait = time_min(wait, _until_expiry(exchange, now));
+        }
+    }
+    return wait;
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT */
+
+/*
+ * The gateway's sessions: a hash table with chains, and a list of those with something to send, so
+ * that the work for a packet does not grow with the number of nodes.
+ */
+
+#include "gateway.h"
+
+/* How often the table is searched for sessions that have expired */
+#define SWEEP_MS SECONDS(600)
+
+/* FNV-1a. Only nodes that hold a key get in, so nobody can choose collisions. */
+static pqkem_peer_t **_bucket(const pqkem_gateway_t *gateway, const uint8_t *node)
+{
+    uint32_t hash = 0x811c9dc5;
+
+    for (uint8_t i = 0; i < PQKEM_ID_BYTES; i++) {
+        hash = (hash ^ node[i]) * 0x01000193;
+    }
+    return &gateway->config.peers[hash % gateway->config.peer_count].bucket;
+}
+
+/* The pointer that leads to a node's entry, or the NULL that ends its chain. */
+static pqkem_peer_t **_link_to(const pqkem_gateway_t *gateway, const uint8_t *node)
+{
+    pqkem_peer_t **link = _bucket(gateway, node);
+
+    while (*link && !gateway_same_id((*link)->node, node)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void _tell(const pqkem_gateway_t *gateway, const pqkem_peer_t *peer, pqkem_event_type_t type)
+{
+    gateway_tell(gateway, &(pqkem_event_t){ .type = type, .peer = peer->node });
+}
+
+static void _release(pqkem_gateway_t *gateway, pqkem_peer_t *peer)
+{
+    peer->used = false;
+    peer->next = gateway->free;
+    gateway->free = peer;
+}
+
+void pqkem_peers_init(pqkem_gateway_t *gateway)
+{
+    pqkem_peer_t *peers = gateway->config.peers;
+
+    pqkem_wipe(peers, gateway->config.peer_count * sizeof(*peers));
+    for (size_t i = gateway->config.peer_count; i--;) {
+        _release(gateway, &peers[i]);
+    }
+}
+
+pqkem_peer_t *pqkem_peer_find(const pqkem_gateway_t *gateway, const uint8_t *node)
+{
+    return *_link_to(gateway, node);
+}
+
+/* The peer may stay on the busy list; output takes it off. */
+void pqkem_peer_disconnect(pqkem_gateway_t *gateway, pqkem_peer_t *peer)
+{
+    bool unknown = pqkem_session_abandon(&peer->session);
+
+    *_link_to(gateway, peer->node) = peer->next;
+    _release(gateway, peer);
+    gateway->connected--;
+    pqkem_wipe(&peer->session, sizeof(peer->session));
+    pqkem_wipe(&peer->binding, sizeof(peer->binding));
+    if (unknown) {
+        _tell(gateway, peer, PQKEM_EVENT_UNKNOWN);
+    }
+    _tell(gateway, peer, PQKEM_EVENT_DISCONNECTED);
+}
+
+bool pqkem_peer_connect(pqkem_gateway_t *gateway, const pqkem_exchange_t *exchange,
+                        const pqkem_record_keys_t *keys, uint32_t now)
+{
+    pqkem_peer_t *peer = pqkem_peer_find(gateway, exchange->node);
+
+    if (peer) {
+        pqkem_peer_disconnect(gateway, peer);
+    }
+    peer = gateway->free;
+    if (!peer) {
+        return false;
+    }
+    gateway->free = peer->next;
+    gateway->connected++;
+    peer->used = true;
+    peer->next = NULL;
+    peer->serial = exchange->serial;
+    peer->binding = exchange->binding;
+    memcpy(peer->node, exchange->node, PQKEM_ID_BYTES);
+    *_link_to(gateway, peer->node) = peer;
+
+    pqkem_session_start(&peer->session, keys, now, pqkem_load_be32(peer->binding.id));
+    peer->session.welcome_due = true;
+    pqkem_peer_wake(gateway, peer);
+    gateway_tell(gateway, &(pqkem_event_t){ .type = PQKEM_EVENT_CONNECTED, .peer = peer->node,
+                                            .scheme = exchange->scheme });
+    return true;
+}
+
+void pqkem_peer_wake(pqkem_gateway_t *gateway, pqkem_peer_t *peer)
+{
+    if (!peer->busy && pqkem_session_is_busy(&peer->session)) {
+        peer->busy = true;
+        peer->next_busy = gateway->busy;
+        gateway->busy = peer;
+    }
+}
+
+static void _sweep(pqkem_gateway_t *gateway, uint32_t now)
+{
+    gateway->swept = now;
+    for (size_t i = 0; i < gateway->config.peer_count; i++) {
+        pqkem_peer_t *peer = &gateway->config.peers[i];
+        if (peer->used && !time_until(peer->session.began + SESSION_EXPIRE_MS, now)) {
+            pqkem_peer_disconnect(gateway, peer);
+        }
+    }
+}
+
+size_t pqkem_peers_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t *node, uint8_t *packet)
+{
+    if (!time_until(gateway->swept + SWEEP_MS, now)) {
+        _sweep(gateway, now);
+    }
+    for (pqkem_peer_t **link = &gateway->busy; *link;) {
+        pqkem_peer_t *peer = *link;
+        if (pqkem_session_gave_up(&peer->session, now)) {
+            /* The session stays, since the node may only be out of reach for now. */
+            pqkem_session_abandon(&peer->session);
+            _tell(gateway, peer, PQKEM_EVENT_UNKNOWN);
+            link = &gateway->busy; /* the callback may have changed the list */
+            continue;
+        }
+        size_t len = pqkem_session_next(&peer->session, now, packet);
+        if (len) {
+            memcpy(node, peer->node, PQKEM_ID_BYTES);
+            return len;
+        }
+        peer->busy = pqkem_session_is_busy(&peer->session);
+        if (peer->busy) {
+            link = &peer->next_busy;
+        }
+        else {
+            *link = peer->next_busy;
+        }
+    }
+    return 0;
+}
+
+uint32_t pqkem_peers_wait(const pqkem_gateway_t *gateway, uint32_t now)
+{
+    uint32_t wait = time_until(gateway->swept + SWEEP_MS, now);
+
+    for (const pqkem_peer_t *peer = gateway->busy; peer; peer = peer->next_busy) {
+        wait = time_min(wait, pqkem_session_wait(&peer->session, now));
+    }
+    return wait;
+}

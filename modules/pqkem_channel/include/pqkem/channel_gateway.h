@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem_channel
+ * @{
+ * @file
+ * @brief       The gateway's end: many nodes, in tables that the caller owns
+ */
+
+#include "pqkem/channel_state.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @brief  Room for one handshake in progress. Its members are private. */
+typedef struct {
+    /** @cond */
+    uint8_t state;
+    uint8_t scheme;
+    bool answered; /* the node has shown that it is really there */
+    bool status_due;
+    uint8_t node[PQKEM_ID_BYTES];
+    struct pqkem_serial serial;
+    uint32_t opened, heard, sent;
+    pqkem_binding_t binding;
+    pqkem_flight_t flight;
+    struct pqkem_initiator {
+        pqkem_noise_t noise;
+        uint8_t x25519_secret[PQKEM_X25519_BYTES];
+        uint8_t kem_secret[PQKEM_SECRET_KEY_MAX];
+    } initiator;
+    uint8_t message[PQKEM_MESSAGE_MAX];
+    /** @endcond */
+} pqkem_exchange_t;
+
+/** @brief  Room for one node's session. Its members are private. */
+typedef struct pqkem_peer {
+    /** @cond */
+    struct pqkem_peer *bucket;    /* the first peer whose id hashes to this place */
+    struct pqkem_peer *next;      /* in its bucket, or among the free */
+    struct pqkem_peer *next_busy; /* among those with something to send */
+    bool used;
+    bool busy;
+    uint8_t node[PQKEM_ID_BYTES];
+    struct pqkem_serial serial;
+    pqkem_binding_t binding;
+    pqkem_session_t session;
+    /** @endcond */
+} pqkem_peer_t;
+
+/** @brief  Who a gateway is; what the pointers name must outlive it */
+typedef struct {
+    const uint8_t *id;           /**< Its id */
+    const uint8_t *network_key;  /**< From which every node's key follows */
+    pqkem_peer_t *peers;         /**< The table of sessions */
+    size_t peer_count;           /**< Its length */
+    pqkem_exchange_t *exchanges; /**< The table of handshakes */
+    size_t exchange_count;       /**< Its length */
+    /** Whether a node that has proved its key may connect; NULL admits all */
+    bool (*admit)(void *context, const uint8_t *node, uint32_t generation, pqkem_scheme_t scheme);
+    pqkem_callback_t callback; /**< Receives events */
+    void *context;             /**< Passed to both functions */
+} pqkem_gateway_config_t;
+
+/** @brief  A gateway. Its members are private. */
+typedef struct {
+    /** @cond */
+    pqkem_gateway_config_t config;
+    pqkem_peer_t *free;
+    pqkem_peer_t *busy;
+    size_t connected;
+    uint32_t swept;
+    uint8_t cookie_key[PQKEM_AES_KEY_BYTES];
+    uint8_t reply_len; /* a demand for a cookie, which has no other state */
+    uint8_t reply_to[PQKEM_ID_BYTES];
+    uint8_t reply[1 + 2 * PQKEM_COOKIE_BYTES];
+    /** @endcond */
+} pqkem_gateway_t;
+
+/**
+ * @brief   Sets a gateway up
+ * @retval  0           success
+ * @retval  -EINVAL     a table is empty
+ * @retval  -ENODEV     the random generator is not seeded
+ */
+PQKEM_MUST_CHECK int pqkem_gateway_init(pqkem_gateway_t *gateway,
+                                        const pqkem_gateway_config_t *config, uint32_t now);
+
+/** @brief  Takes a packet that claims to be from @p node, and may overwrite it */
+void pqkem_gateway_input(pqkem_gateway_t *gateway, uint32_t now, const uint8_t node[PQKEM_ID_BYTES],
+                         uint8_t *packet, size_t len);
+
+/** @brief  Runs the timers, and writes the next packet and whom it is for; 0 if there is none */
+size_t pqkem_gateway_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t node[PQKEM_ID_BYTES],
+                            uint8_t packet[PQKEM_PACKET_MAX]);
+
+/** @brief  Milliseconds until @ref pqkem_gateway_output has work, once it has returned 0 */
+uint32_t pqkem_gateway_wait(const pqkem_gateway_t *gateway, uint32_t now);
+
+/** @brief  Queues a record for a node, just as @ref pqkem_node_send does for a gateway */
+PQKEM_MUST_CHECK int pqkem_gateway_send(pqkem_gateway_t *gateway,
+                                        const uint8_t node[PQKEM_ID_BYTES], const void *data,
+                                        size_t len, bool confirmed);
+
+/** @brief  Ends a node's session and handshake, as when it is revoked */
+void pqkem_gateway_drop(pqkem_gateway_t *gateway, const uint8_t node[PQKEM_ID_BYTES]);
+
+/** @brief  The number of sessions */
+static inline size_t pqkem_gateway_sessions(const pqkem_gateway_t *gateway)
+{
+    return gateway->connected;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

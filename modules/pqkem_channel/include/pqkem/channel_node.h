@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem_channel
+ * @{
+ * @file
+ * @brief       The node's end: it connects by itself, and again whenever a session ends
+ */
+
+#include "pqkem/channel_state.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @brief  Who a node is; nothing here need outlive @ref pqkem_node_init */
+typedef struct {
+    const uint8_t *id;         /**< Its id */
+    const uint8_t *gateway;    /**< Its gateway's id */
+    const uint8_t *key;        /**< Its key: see @ref pqkem_node_key */
+    uint32_t generation;       /**< That key's generation */
+    uint32_t boot;             /**< A number that rises at every start */
+    pqkem_scheme_t scheme;     /**< The KEM */
+    pqkem_callback_t callback; /**< Receives events */
+    void *context;             /**< Passed to the callback */
+} pqkem_node_config_t;
+
+/** @brief  A node. Its members are private. */
+typedef struct {
+    /** @cond */
+    uint8_t state;
+    uint8_t failures; /* handshakes in a row */
+    bool polled;
+    pqkem_callback_t callback;
+    void *context;
+    uint32_t heard; /* when the gateway last spoke */
+    pqkem_retry_t retry;
+    pqkem_flight_t flight;
+    pqkem_hello_t hello;
+    pqkem_link_keys_t keys;
+    pqkem_binding_t binding;
+    union {
+        struct {
+            pqkem_record_keys_t keys; /* the session's, before it is confirmed */
+            uint8_t message[PQKEM_MESSAGE_MAX];
+        } handshake;
+        pqkem_session_t session;
+    };
+    /** @endcond */
+} pqkem_node_t;
+
+/**
+ * @brief   Sets a node up; its first @ref pqkem_node_output is a hello
+ * @retval  0           success
+ * @retval  -ENOTSUP    the scheme is not in this build
+ */
+PQKEM_MUST_CHECK int pqkem_node_init(pqkem_node_t *node, const pqkem_node_config_t *config,
+                                     uint32_t now);
+
+/** @brief  Takes a packet, and may overwrite it. The one that completes message 1 takes seconds. */
+void pqkem_node_input(pqkem_node_t *node, uint32_t now, uint8_t *packet, size_t len);
+
+/** @brief  Runs the timers, and writes the next packet for the gateway; 0 if there is none */
+size_t pqkem_node_output(pqkem_node_t *node, uint32_t now, uint8_t packet[PQKEM_PACKET_MAX]);
+
+/** @brief  Milliseconds until @ref pqkem_node_output has work, once it has returned 0 */
+uint32_t pqkem_node_wait(const pqkem_node_t *node, uint32_t now);
+
+/**
+ * @brief   Queues a record
+ *
+ * A @p confirmed one is delivered at most once, and ends in @ref PQKEM_EVENT_DELIVERED or
+ * @ref PQKEM_EVENT_UNKNOWN. Any other is sent once.
+ *
+ * @retval  0           queued
+ * @retval  -ENOTCONN   there is no session
+ * @retval  -EBUSY      an earlier record is still on its way
+ * @retval  -EMSGSIZE   @p len is above @ref PQKEM_PAYLOAD_MAX
+ * @retval  -EOVERFLOW  the session has used up its counter
+ */
+PQKEM_MUST_CHECK int pqkem_node_send(pqkem_node_t *node, const void *data, size_t len,
+                                     bool confirmed);
+
+/** @brief  Whether the node has a session */
+bool pqkem_node_is_connected(const pqkem_node_t *node);
+
+/** @brief  Ends any session or handshake, and starts anew */
+void pqkem_node_reconnect(pqkem_node_t *node, uint32_t now);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

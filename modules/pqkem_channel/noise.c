@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "noise.h"
+
+#define HASH_BYTES PQKEM_SHA512_BYTES
+
+/* A name is padded with zeros to a hash's length; the compiler refuses one that is longer. */
+#define DEFINE_NAME(NAME, ...) \
+    static const char PQKEM_ROM(name_##NAME)[HASH_BYTES] = "Noise_NNhfs+psk0_25519+" #NAME "_AES128CCM_SHA512";
+#define FIND_NAME(NAME, ...) scheme == PQKEM_##NAME ? name_##NAME:
+
+PQKEM_SCHEMES(DEFINE_NAME)
+
+void pqkem_noise_start(pqkem_noise_t *noise, pqkem_scheme_t scheme)
+{
+    const char *name = PQKEM_SCHEMES(FIND_NAME) NULL;
+
+    memset(noise, 0, sizeof(*noise));
+    if (name) {
+        pqkem_rom_copy(noise->hash, name, HASH_BYTES);
+        pqkem_rom_copy(noise->chaining_key, name, HASH_BYTES);
+    }
+}
+
+static PQKEM_NOINLINE void _hash(uint8_t out[HASH_BYTES], const uint8_t previous[HASH_BYTES],
+                                 const void *data, size_t len)
+{
+    pqkem_sha512_t hash;
+
+    pqkem_sha512_init(&hash);
+    pqkem_sha512_update(&hash, previous, HASH_BYTES);
+    pqkem_sha512_update(&hash, data, len);
+    pqkem_sha512_final(&hash, out);
+}
+
+void pqkem_noise_mix_hash(pqkem_noise_t *noise, const void *data, size_t len)
+{
+    _hash(noise->hash, noise->hash, data, len);
+}
+
+/*
+ * Noise's HKDF. The first output is the new chaining key and the last is the new cipher key. With
+ * `three` outputs, the one between is mixed into the hash.
+ */
+static PQKEM_NOINLINE void _derive(pqkem_noise_t *noise, const uint8_t *input, size_t len,
+                                   bool three)
+{
+    pqkem_hmac_key_t key;
+    uint8_t output[HASH_BYTES + 1];
+
+    pqkem_hmac_key(&key, noise->chaining_key);
+    pqkem_hmac(output, &key, input, len);
+    pqkem_hmac_key(&key, output);
+
+    output[HASH_BYTES] = 1;
+    pqkem_hmac(output, &key, &output[HASH_BYTES], 1);
+    memcpy(noise->chaining_key, output, HASH_BYTES);
+    output[HASH_BYTES] = 2;
+    pqkem_hmac(output, &key, output, sizeof(output));
+    if (three) {
+        pqkem_noise_mix_hash(noise, output, HASH_BYTES);
+        output[HASH_BYTES] = 3;
+        pqkem_hmac(output, &key, output, sizeof(output));
+    }
+    memcpy(noise->key, output, sizeof(noise->key));
+    noise->nonce = 0;
+    pqkem_wipe(&key, sizeof(key));
+    pqkem_wipe(output, sizeof(output));
+}
+
+void pqkem_noise_mix_key(pqkem_noise_t *noise, const uint8_t input[32])
+{
+    _derive(noise, input, 32, false);
+}
+
+void pqkem_noise_mix_key_and_hash(pqkem_noise_t *noise, const uint8_t input[32])
+{
+    _derive(noise, input, 32, true);
+}
+
+void pqkem_noise_split(pqkem_noise_t *noise, uint8_t initiator_key[PQKEM_AES_KEY_BYTES],
+                       uint8_t responder_key[PQKEM_AES_KEY_BYTES])
+{
+    _derive(noise, NULL, 0, false);
+    memcpy(initiator_key, noise->chaining_key, PQKEM_AES_KEY_BYTES);
+    memcpy(responder_key, noise->key, PQKEM_AES_KEY_BYTES);
+}
+
+/* A key encrypts at most two texts, so the nonce's last byte is its whole counter. */
+static pqkem_ccm_t _next_message(pqkem_noise_t *noise)
+{
+    pqkem_ccm_t ccm = { noise->key, { 0 }, noise->hash, HASH_BYTES, NOISE_TAG_BYTES };
+
+    ccm.nonce[PQKEM_CCM_NONCE_BYTES - 1] = noise->nonce++;
+    return ccm;
+}
+
+void pqkem_noise_seal(pqkem_noise_t *noise, uint8_t *text, size_t len)
+{
+    pqkem_ccm_t ccm = _next_message(noise);
+
+    pqkem_ccm_seal(&ccm, text, len);
+    pqkem_noise_mix_hash(noise, text, len + NOISE_TAG_BYTES);
+}
+
+int pqkem_noise_open(pqkem_noise_t *noise, uint8_t *text, size_t len)
+{
+    pqkem_ccm_t ccm = _next_message(noise);
+    uint8_t next_hash[HASH_BYTES];
+
+    _hash(next_hash, noise->hash, text, len + NOISE_TAG_BYTES);
+    int res = pqkem_ccm_open(&ccm, text, len);
+    memcpy(noise->hash, next_hash, HASH_BYTES);
+    return res;
+}

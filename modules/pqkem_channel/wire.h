@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Packet types, keys and the hello. */
+
+#include "pqkem/channel_state.h"
+
+#define WIRE_VERSION 1
+
+/* The first byte of a packet. All are in 6LoWPAN's "not a LoWPAN frame" range, below 0x40. */
+enum {
+    TYPE_HELLO = 0x10,
+    TYPE_COOKIE = 0x11,
+    TYPE_FRAGMENT_1 = 0x12,
+    TYPE_FRAGMENT_2 = 0x13,
+    TYPE_STATUS_1 = 0x14,
+    TYPE_STATUS_2 = 0x15,
+    TYPE_DATA = 0x20,
+    TYPE_CONFIRMED = 0x21,
+    TYPE_PROBE = 0x22,
+    TYPE_ACK = 0x23,
+    TYPE_WELCOME = 0x24,
+};
+
+#define SHORT_MAC_BYTES     8
+#define COOKIE_PACKET_BYTES (1 + PQKEM_COOKIE_BYTES + SHORT_MAC_BYTES)
+
+static inline bool wire_is_record(uint8_t type)
+{
+    return type >= TYPE_DATA && type <= TYPE_WELCOME;
+}
+
+void pqkem_link_keys(pqkem_link_keys_t *keys, const uint8_t node_key[PQKEM_KEY_BYTES]);
+
+void pqkem_hello_mac(uint8_t mac[PQKEM_AES_BLOCK_BYTES], const pqkem_hello_t *hello,
+                     const pqkem_link_keys_t *keys);
+
+/* Binds to a hello; the exchange id is left as it is. */
+void pqkem_bind(pqkem_binding_t *binding, const pqkem_hello_t *hello,
+                const pqkem_link_keys_t *keys);
+
+/* Appends the short MAC to `len` bytes, and returns the packet's length. */
+size_t pqkem_sign(const pqkem_binding_t *binding, uint8_t *packet, size_t len);
+
+/* Checks the short MAC at the end of a packet. */
+bool pqkem_verify(const pqkem_binding_t *binding, const uint8_t *packet, size_t len);
