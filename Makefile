@@ -1,0 +1,52 @@
+# Everything that needs no RIOT. Each target installs what it lacks.
+
+BIN := build/venv/bin
+option = $(if $($2),--$1='$($2)')
+
+.PHONY: help demo test kat bench firmware gateway tools lint format generate clean
+
+help:
+	@echo 'make demo [KEM=] [LOSS=0.3] [SEED=]     a simulated MICAz connects to a gateway'
+	@echo 'make test [VECTORS=folder]              every test that needs no RIOT'
+	@echo 'make kat KEM= FILE= [MCU=] [PROFILE=]   check a known-answer file'
+	@echo 'make bench [KEM=]                       cycles, RAM and flash'
+	@echo 'make firmware [KEM=] [PROFILE=]         build/micaz/kem_node.elf'
+	@echo 'make gateway                            build/linux/kem_gateway and kem_node'
+	@echo 'make tools                              $(BIN)/pqkem'
+	@echo 'make lint | format | generate | clean'
+
+tools:
+	@dist/tools/setup.sh run
+
+demo: tools
+	@$(BIN)/pqkem demo $(call option,kem,KEM) $(call option,loss,LOSS) $(call option,seed,SEED)
+
+bench: tools
+	@$(BIN)/pqkem bench $(call option,kem,KEM)
+
+kat: tools
+	$(if $(and $(KEM),$(FILE)),,$(error usage: make kat KEM=ml-kem-512 FILE=some.rsp))
+	@$(BIN)/pqkem kat $(call option,kem,KEM) $(call option,file,FILE) $(call option,mcu,MCU) \
+	  $(call option,profile,PROFILE)
+
+test:
+	@dist/tools/setup.sh test
+	@$(BIN)/pytest -q -n auto --dist worksteal $(call option,vectors,VECTORS)
+
+firmware: tools
+	@$(MAKE) -s -f mk/image.mk PROGRAM=kem_node TARGET=micaz
+	@avr-size build/micaz/kem_node.elf
+
+gateway: tools
+	@$(MAKE) -s -f mk/image.mk PROGRAM=kem_gateway TARGET=linux KEM=all
+	@$(MAKE) -s -f mk/image.mk PROGRAM=kem_node TARGET=linux KEM=all
+
+lint format:
+	@dist/tools/setup.sh lint
+	@dist/tools/lint.sh $@
+
+generate: tools
+	@cd dist/tools && ../../$(BIN)/python -m asmgen
+
+clean:
+	rm -rf build

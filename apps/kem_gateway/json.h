@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Prints one JSON object a line, in ASCII. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Opens the object. `node` may be NULL. */
+void json_begin(const char *event, const uint8_t *node);
+
+/* An EUI-64. */
+void json_id(const char *key, const uint8_t id[8]);
+
+/* A string of our own, which needs no escapes. */
+void json_word(const char *key, const char *word);
+
+void json_number(const char *key, uint32_t number);
+
+/* Bytes from outside: "text" if all are printable ASCII, and else "hex". */
+void json_data(const uint8_t *data, size_t len);
+
+void json_end(void);

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* avr-libc gives all these errors one value. Here they have Linux's, and so can be told apart. */
+
+#include_next <errno.h>
+
+#undef ENOENT
+#undef EIO
+#undef EBUSY
+#undef ENODEV
+#undef EINVAL
+#undef ENOSPC
+#undef EBADMSG
+#undef EOVERFLOW
+#undef EMSGSIZE
+#undef ENOTSUP
+#undef ENOTCONN
+#undef ETIMEDOUT
+#undef EACCES
+
+#define ENOENT    2
+#define EIO       5
+#define EACCES    13
+#define EBUSY     16
+#define ENODEV    19
+#define EINVAL    22
+#define ENOSPC    28
+#define EBADMSG   74
+#define EOVERFLOW 75
+#define EMSGSIZE  90
+#define ENOTSUP   95
+#define ENOTCONN  107
+#define ETIMEDOUT 110

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* avr-libc declares these functions in string.h. */
+
+#include <string.h>

@@ -1,0 +1,6 @@
+# Linux: the radio is ZEP over UDP, and the EEPROM is a file.
+
+SRC += $(wildcard boards/linux/*.c)
+# options.c reads the command line, and then calls the application's main().
+LINK_FLAGS := -Wl,--wrap=main
+FLAGS += -DCONFIG_KEM_GATEWAY_SESSIONS=16384 -DCONFIG_KEM_GATEWAY_HANDSHAKES=64

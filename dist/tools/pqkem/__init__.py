@@ -1,0 +1,1 @@
+"""The pqkem command: provisioning, the simulator, the demo, known answers and benchmarks."""

@@ -1,0 +1,169 @@
+"""Cycles, RAM and flash on a simulated ATmega1284P. docs/benchmarks.md has the method."""
+
+import csv
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from . import micaz, report
+from .build import BUILD, PROFILES, ROOT, Image
+from .errors import PqkemError
+from .kem import Kem
+from .probe import Argument, Buffer, Key, Probe
+from .processes import Processes
+from .schemes import DEFAULT, SECRET_BYTES, Scheme
+
+MCU = "atmega1284p"
+SEEDS = range(16)
+RESULTS = BUILD / "bench" / "results.csv"
+
+
+class Row(NamedTuple):
+    subject: str
+    profile: str
+    operation: str
+    cycles: int
+    ram: int
+    flash: int
+    ram_with_buffers: int
+
+
+def _bytes(seed: int, purpose: str, size: int) -> bytes:
+    return hashlib.shake_128(f"{purpose} {seed}".encode()).digest(size)
+
+
+def _summarise(calls: Sequence[report.Event]) -> tuple[int, int]:
+    """The mean of the cycles, and the deepest stack."""
+    return round(fmean(call["cycles"] for call in calls)), max(call["stack"] for call in calls)
+
+
+class Primitive(NamedTuple):
+    """`function` is measured while the probe runs `driver` on `arguments` of random bytes."""
+
+    subject: str
+    profile: str
+    operation: str
+    function: str
+    driver: str
+    arguments: Callable[[Callable[[int], bytes]], Sequence[Argument]]
+    state_bytes: int = 0  # working memory that the caller holds
+    buffer_bytes: int = 0
+    also: tuple[str, ...] = ()  # counted in its flash
+
+    def measure(self, seeds: range) -> list[Row]:
+        image = Image("probe", MCU, profile=self.profile)
+        with Probe(image, [self.function]) as probe:
+            for seed in seeds:
+                probe.call(self.driver, *self.arguments(partial(_bytes, seed, self.subject)))
+            cycles, stack = _summarise(probe.measurements())
+        flash, static = image.footprint(self.function, *self.also)
+        ram = self.state_bytes + stack + static
+        return [Row(*self[:3], cycles, ram, flash, ram + self.buffer_bytes)]
+
+
+def _one_block(draw: Callable[[int], bytes]) -> list[Argument]:
+    return [Buffer(32), 32, draw(32), 32, 136, 0x1F, 32]
+
+
+_LANES = ("pqkem_keccak_reset", "pqkem_keccak_add", "pqkem_keccak_read")
+PRIMITIVES = (
+    Primitive("keccak", "fast", "permute", "pqkem_keccak_permute", "sponge", _one_block, also=_LANES),
+    Primitive("keccak", "small", "permute", "pqkem_keccak_permute", "sponge", _one_block, 200, also=_LANES),
+    Primitive(
+        *("sha512", "fast", "block", "pqkem_sha512_compress", "sha512"),
+        lambda draw: [Buffer(64), draw(64), 64, 64],
+        state_bytes=64,
+        buffer_bytes=128,
+    ),
+    Primitive(
+        *("aes128", "fast", "block", "pqkem_aes_encrypt", "cmac"),
+        lambda draw: [Buffer(16), draw(16), 0, 0, draw(16), 16],
+        state_bytes=176,
+        buffer_bytes=32,
+        also=("pqkem_aes_expand",),
+    ),
+    Primitive(
+        *("x25519", "fast", "shared", "pqkem_x25519", "x25519"),
+        lambda draw: [Buffer(32), draw(32), draw(64)[32:]],
+        buffer_bytes=96,
+    ),
+    Primitive(
+        *("x25519", "fast", "public", "pqkem_x25519_public", "x25519_public"),
+        lambda draw: [Buffer(32), draw(32)],
+        buffer_bytes=64,
+    ),
+)
+
+KEM_FUNCTIONS = ("pqkem_keygen_derand", "pqkem_encaps_derand", "pqkem_decaps")
+
+
+def measure_kem(scheme: Scheme, profile: str, seeds: range) -> list[Row]:
+    image = Image("probe", MCU, (scheme.name,), profile)
+    pk_bytes, sk_bytes, ct_bytes = scheme.public_key, scheme.secret_key, scheme.ciphertext
+    buffers = {
+        "keygen": pk_bytes + sk_bytes + scheme.keygen_coins,
+        "encaps": pk_bytes + ct_bytes + SECRET_BYTES + scheme.encaps_coins,
+        "decaps": sk_bytes + ct_bytes + SECRET_BYTES,
+        "decaps-unchecked-key": sk_bytes + ct_bytes + SECRET_BYTES,
+    }
+    with Probe(image, KEM_FUNCTIONS) as probe:
+        kem = Kem(probe, scheme)
+        for seed in seeds:
+            pk, sk = kem.keygen(_bytes(seed, "keygen", scheme.keygen_coins))
+            ct, secret = kem.encaps(pk, _bytes(seed, "encaps", scheme.encaps_coins))
+            checked = Key(Buffer(sk, read_back=False), len(sk), checked=True)
+            if kem.decaps(checked, ct) != secret or kem.decaps(sk, ct) != secret:
+                raise PqkemError(f"{scheme.name} gave two different secrets, so it gets no figure")
+        calls = probe.measurements()
+    flash, static = image.footprint(*KEM_FUNCTIONS)
+    rows = []
+    for index, (operation, buffer_bytes) in enumerate(buffers.items()):
+        cycles, stack = _summarise(calls[index :: len(buffers)])
+        ram = kem.work_bytes + stack + static
+        rows.append(Row(scheme.name, profile, operation, cycles, ram, flash, ram + buffer_bytes))
+    return rows
+
+
+def measure_handshake(scheme: Scheme, seeds: range) -> list[Row]:
+    image, runs = micaz.firmware(scheme), []
+    for seed in seeds:
+        with tempfile.TemporaryDirectory() as folder:
+            with Processes() as processes:
+                micaz.start(processes, Path(folder), image, [f"--seed={seed}"])
+                processes.expect("node", "delivered")
+            runs.append(micaz.Handshake.from_report(report.read(Path(folder, "report.jsonl"))))
+    cycles = round(fmean(run.awake_cycles for run in runs))
+    ram = max(run.static_ram + run.stack for run in runs)
+    return [Row(f"handshake-{scheme.name}", image.profile, "node", cycles, ram, image.size()[0], ram)]
+
+
+def measure(schemes: Iterable[Scheme], primitives: bool, seeds: range = SEEDS) -> Iterable[Row]:
+    jobs: list[Callable[[], list[Row]]] = []
+    jobs += [partial(primitive.measure, seeds) for primitive in PRIMITIVES if primitives]
+    for scheme in schemes:
+        jobs += [partial(measure_kem, scheme, profile, seeds) for profile in PROFILES]
+        if scheme == DEFAULT:
+            jobs.append(partial(measure_handshake, scheme, seeds))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for rows in pool.map(lambda job: job(), jobs):
+            yield from rows
+
+
+def run(schemes: Iterable[Scheme], primitives: bool) -> None:
+    print(f"Simulated {MCU} (the handshake on a MICAz), mean of {len(SEEDS)} seeds")
+    line = "{:<22} {:<7} {:<21} {:>11} {:>6} {:>7} {:>17}"
+    print(line.format(*Row._fields))
+    rows = []
+    for row in measure(schemes, primitives):
+        print(line.format(*row[:3], *(f"{number:,}" for number in row[3:])), flush=True)
+        rows.append(row)
+    RESULTS.parent.mkdir(parents=True, exist_ok=True)
+    with RESULTS.open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([Row._fields, *rows])
+    print(f"Written to {RESULTS.relative_to(ROOT)}")

@@ -1,0 +1,32 @@
+"""Writes files that hold secrets."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from .errors import PqkemError
+
+
+def write_secret(path: Path, content: bytes, *, replace: bool) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if not path.parent.is_dir():
+        raise PqkemError(f"{path.parent}: no such folder")
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        if replace:
+            os.replace(temporary, path)
+        else:
+            os.link(temporary, path)
+    except FileExistsError:
+        raise PqkemError(f"{path} exists already, and is left as it is") from None
+    finally:
+        Path(temporary).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,107 @@
+"""Checks a scheme against a known-answer file."""
+
+import errno
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from . import rsp
+from .build import Image
+from .drbg import SEED_BYTES, Drbg
+from .errors import PqkemError
+from .kem import Kem, RefusedError
+from .probe import Probe
+from .schemes import Scheme
+
+# Each field that is a claim, and what must be there for it to be checked
+NEEDS = {
+    "ct": ({"pk", "encaps_coins"}, {"sk", "ss"}),
+    "ss": ({"pk", "encaps_coins"}, {"sk", "ct"}),
+    "ct_bad": ({"sk", "ss_bad"},),
+    "ss_bad": ({"sk", "ct_bad"},),
+    "keygen_coins": ({"pk"}, {"sk"}),
+    "encaps_coins": ({"pk", "ct"}, {"pk", "ss"}),
+}
+FIELDS = {"seed", "pk", "sk", *NEEDS}
+
+
+def _accepts(operation: Callable[[], object]) -> bool:
+    try:
+        operation()
+    except RefusedError as refusal:
+        if refusal.errno not in (errno.EINVAL, errno.EBADMSG):
+            raise
+        return False
+    return True
+
+
+def _with_coins(record: rsp.Record, scheme: Scheme) -> dict[str, bytes]:
+    """NIST's own files give the generator's seed in place of the coins."""
+    data = dict(record.data)
+    if len(data.get("seed", b"")) == SEED_BYTES and not {"keygen_coins", "encaps_coins"} & {*data}:
+        generator = Drbg(data["seed"])
+        data["keygen_coins"] = generator.draw(scheme.keygen_coins)
+        if "ct" in data:
+            data["encaps_coins"] = generator.draw(scheme.encaps_coins)
+    return data
+
+
+def _comparisons(kem: Kem, record: rsp.Record) -> Iterator[tuple[str, bool]]:
+    data = _with_coins(record, kem.scheme)
+    if unknown := sorted(data.keys() - FIELDS):
+        raise PqkemError(f"unknown field {unknown[0]}")
+    for name, choices in NEEDS.items():
+        if name in data and not any(choice <= data.keys() for choice in choices):
+            ways = ", or ".join(" and ".join(sorted(choice)) for choice in choices)
+            raise PqkemError(f"{name} cannot be checked without {ways}")
+
+    def compare(operation: str, **results: bytes) -> Iterator[tuple[str, bool]]:
+        for name, result in results.items():
+            if name in data:
+                yield f"{name} from {operation}", result == data[name]
+
+    if "keygen_coins" in data:
+        pk, sk = kem.keygen(data["keygen_coins"])
+        yield from compare("keygen", pk=pk, sk=sk)
+    if "encaps_coins" in data:
+        ct, ss = kem.encaps(data["pk"], data["encaps_coins"])
+        yield from compare("encaps", ct=ct, ss=ss)
+    if {"sk", "ct"} <= data.keys():
+        yield from compare("decaps", ss=kem.decaps(data["sk"], data["ct"]))
+    if "ct_bad" in data:
+        yield from compare("decaps", ss_bad=kem.decaps(data["sk"], data["ct_bad"]))
+    if "valid" in record and "ss" not in data:
+        valid, coins = bool(record.numbers["valid"]), bytes(kem.scheme.encaps_coins)
+        if "pk" in data:
+            yield "the verdict on pk", _accepts(lambda: kem.encaps(data["pk"], coins)) == valid
+        if "sk" in data:
+            yield "the verdict on sk", _accepts(lambda: kem.check_secret_key(data["sk"])) == valid
+
+
+def problem_with(kem: Kem, record: rsp.Record) -> str | None:
+    """Why a record fails, or None if it passes."""
+    try:
+        comparisons = list(_comparisons(kem, record))
+    except RefusedError as refusal:
+        hint = f" (are these sizes {kem.scheme.name}'s?)" if refusal.errno == errno.EINVAL else ""
+        return f"{refusal}{hint}"
+    except PqkemError as error:
+        return str(error)
+    if not comparisons:
+        return "the record has nothing to check"
+    wrong = [name for name, right in comparisons if not right]
+    return f"wrong: {', '.join(wrong)}" if wrong else None
+
+
+def run(scheme: Scheme, path: Path, mcu: str, profile: str) -> bool:
+    records = rsp.read(path)
+    target, where = ("linux", "the host") if mcu == "host" else (mcu, f"a simulated {mcu}")
+    print(f"{scheme.name} ({profile}) on {where}")
+    failed = 0
+    with Probe(Image("probe", target, (scheme.name,), profile)) as probe:
+        kem = Kem(probe, scheme)
+        for record in records:
+            if problem := problem_with(kem, record):
+                print(f"{path}:{record.line}: {problem}")
+                failed += 1
+    print(f"{len(records) - failed} passed, {failed} failed")
+    return not failed

@@ -1,0 +1,37 @@
+"""The schemes, as the C headers define them."""
+
+from dataclasses import dataclass
+
+from .errors import PqkemError
+
+SECRET_BYTES = 32
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    number: int
+    public_key: int
+    secret_key: int
+    ciphertext: int
+    seed: int
+    keygen_coins: int
+    encaps_coins: int
+
+
+SCHEMES = {
+    scheme.name: scheme
+    for scheme in (
+        Scheme("ml-kem-512", 1, 800, 1632, 768, 64, 64, 32),
+        Scheme("ml-kem-768", 2, 1184, 2400, 1088, 64, 64, 32),
+        Scheme("ml-kem-1024", 3, 1568, 3168, 1568, 64, 64, 32),
+    )
+}
+DEFAULT = SCHEMES["ml-kem-512"]
+
+
+def find(name: str) -> Scheme:
+    try:
+        return SCHEMES[name.strip().lower()]
+    except KeyError:
+        raise PqkemError(f"there is no scheme '{name}'; choose from {', '.join(SCHEMES)}") from None

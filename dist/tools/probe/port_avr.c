@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <avr/interrupt.h>
+#include <avr/sleep.h>
+
+#include "port.h"
+
+/* Enough for any KEM call. Other calls need more, and are given little memory to work on. */
+#define STACK_BYTES 320
+
+#if defined(USART0_RX_vect)
+#  define RECEIVED_vect USART0_RX_vect
+#else
+#  define RECEIVED_vect USART_RX_vect
+#endif
+
+extern uint8_t __heap_start[];
+
+/* Only wakes the core. Interrupts are off outside port_read(), so none is ever measured. */
+ISR(RECEIVED_vect)
+{
+    UCSR0B &= ~_BV(RXCIE0);
+}
+
+uint8_t *port_open(size_t *size)
+{
+    UCSR0A = _BV(U2X0);
+    UBRR0L = 0;
+    UCSR0B = _BV(RXEN0) | _BV(TXEN0);
+    sleep_enable();
+    *size = RAMEND - STACK_BYTES - (uint16_t)__heap_start;
+    return __heap_start;
+}
+
+void port_read(void *out, size_t len)
+{
+    for (uint8_t *next = out; len; len--) {
+        while (bit_is_clear(UCSR0A, RXC0)) {
+            UCSR0B |= _BV(RXCIE0);
+            sei();
+            sleep_cpu();
+            cli();
+        }
+        *next++ = UDR0;
+    }
+}
+
+void port_write(const void *in, size_t len)
+{
+    for (const uint8_t *next = in; len; len--) {
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+        UDR0 = *next++;
+    }
+}

@@ -1,0 +1,92 @@
+# Builds one program for one target, without RIOT. Run from the root:
+#
+#   make -f mk/image.mk PROGRAM=kem_node TARGET=micaz
+#
+# PROGRAM   kem_node, kem_gateway, probe, or a C file under tests/host
+# TARGET    linux, micaz, or a bare MCU such as atmega1284p
+# KEM       the schemes, by name, or all
+# PROFILE   fast or small
+# OPT       compiler flags for optimisation, LTO or sanitizers
+# OUT       the folder to build in; each combination of the above needs its own
+
+KEM ?= ml-kem-512
+PROFILE ?= fast
+OUT ?= build/$(TARGET)
+
+ifeq (,$(filter fast small,$(PROFILE)))
+  $(error PROFILE is fast or small, not '$(PROFILE)')
+endif
+
+scheme_module = pqkem_$(subst -,_,$(subst ml-kem-,mlkem,$1))
+include modules/pqkem/schemes.mk
+unknown := $(strip $(foreach kem,$(filter-out all,$(KEM)),\
+  $(if $(filter $(call scheme_module,$(kem)),$(PQKEM_SCHEME_MODULES)),,$(kem))))
+ifneq (,$(unknown))
+  $(error there is no scheme '$(unknown)')
+endif
+
+USEMODULE := $(if $(filter all,$(KEM)),$(PQKEM_SCHEME_MODULES),\
+  $(foreach kem,$(KEM),$(call scheme_module,$(kem)))) \
+  pqkem_crypto_aes pqkem_crypto_x25519 $(if $(filter small,$(PROFILE)),pqkem_small) $(MODULES)
+
+FLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Werror -g -ffunction-sections -fdata-sections
+ifeq (linux,$(TARGET))
+  PQKEM_ARCH := generic
+  PQKEM_OS := linux
+  OPT ?= -O3
+  FLAGS += -D_GNU_SOURCE -pthread -Iboards/linux
+  LIBS := -lcrypto
+else
+  PQKEM_ARCH := avr
+  PQKEM_OS := none
+  OPT ?= -Os
+  override CC := avr-gcc
+  FLAGS += -mmcu=$(if $(filter micaz,$(TARGET)),atmega128,$(TARGET)) -mrelax -fshort-enums \
+    -isystem boards/avr/include
+  SUFFIX := .elf
+endif
+
+module_sources = $(addprefix modules/$1/,$($1_SRC))
+include $(wildcard modules/*/sources.mk)
+
+SRC := $(call module_sources,pqkem) $(call module_sources,pqkem_crypto)
+ifeq (probe,$(PROGRAM))
+  SRC += dist/tools/probe/probe.c dist/tools/probe/port_$(PQKEM_ARCH).c
+else ifneq (,$(wildcard apps/$(PROGRAM)/main.c))
+  SRC += $(wildcard apps/$(PROGRAM)/*.c) \
+    $(call module_sources,pqkem_channel) $(call module_sources,pqkem_platform)
+  include boards/$(TARGET)/board.mk
+else
+  SRC += tests/host/$(PROGRAM).c $(call module_sources,pqkem_channel)
+  -include tests/host/$(PROGRAM).mk
+endif
+
+FLAGS += $(OPT) $(pqkem_crypto_CFLAGS) $(addprefix -I,$(wildcard modules/*/include)) \
+  $(addprefix -DMODULE_,$(shell echo $(USEMODULE) | tr a-z A-Z)) $(CFLAGS)
+OBJ := $(SRC:%=$(OUT)/obj/$(PROGRAM)/%.o)
+IMAGE := $(OUT)/$(PROGRAM)$(SUFFIX)
+STAMP := $(OUT)/obj/$(PROGRAM)/flags
+
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := $(IMAGE)
+
+$(IMAGE): $(OBJ)
+	$(CC) $(FLAGS) -Wl,--gc-sections $(LINK_FLAGS) $^ $(LIBS) -o $@
+	$(AFTER_LINK)
+
+$(OUT)/obj/$(PROGRAM)/%.o: % $(STAMP)
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) -MMD -MP -c $< -o $@
+
+# Rewritten only when the flags change, which then rebuilds everything.
+$(STAMP): FORCE
+	@mkdir -p $(@D)
+	@echo '$(CC) $(FLAGS)' | cmp -s - $@ || echo '$(CC) $(FLAGS)' >$@
+
+# What the functions named in ROOTS need, and nothing else: for the benchmark's flash and RAM.
+.PHONY: footprint FORCE
+footprint: $(filter $(OUT)/obj/$(PROGRAM)/modules/%,$(OBJ))
+	$(CC) $(FLAGS) -nostartfiles -Wl,--gc-sections $(ROOTS:%=-Wl,-u,%) $^ -o $(OUT)/footprint.elf
+	@avr-size $(OUT)/footprint.elf
+
+-include $(OBJ:.o=.d)

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @defgroup    pqkem_platform Platform
+ * @brief       Radio, clock, storage and entropy for the node and the gateway
+ *
+ * A board implements board.h. On top of that, this module starts a provisioned device, and carries
+ * packets in IEEE 802.15.4 frames. docs/provisioning.md specifies what is stored.
+ * @{
+ * @file
+ * @brief       Start-up, frames and console lines
+ */
+
+#include "pqkem/board.h"
+#include "pqkem/store.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PQKEM_FRAME_HEADER_BYTES 21 /**< A data frame's header, with long addresses */
+
+/**
+ * @brief   Starts the board, reads the identity, turns the radio on and seeds the generator
+ *
+ * Nothing is sent. After a failure the generator must not be used.
+ *
+ * @param[out]  identity    what was provisioned; it holds a key
+ * @param[out]  boot        this start's number
+ * @param[in]   role        the role that the identity must have
+ * @return      0, or an error for @ref pqkem_platform_explain
+ */
+PQKEM_MUST_CHECK int pqkem_platform_start(pqkem_identity_t *identity, uint32_t *boot,
+                                          pqkem_role_t role);
+
+/** @brief  Prints the cause of a failed start, with no quotation mark and no line end */
+void pqkem_platform_explain(int error);
+
+/** @brief  A frame, with room for its header */
+typedef struct {
+    uint8_t header[PQKEM_FRAME_HEADER_BYTES];                   /**< Private */
+    uint8_t packet[PQKEM_FRAME_MAX - PQKEM_FRAME_HEADER_BYTES]; /**< The payload */
+} pqkem_frame_t;
+
+/** @brief  Sets the addresses for frames; @ref pqkem_platform_start does this */
+void pqkem_link_init(uint16_t pan, const uint8_t address[8]);
+
+/** @brief  Sends @p len bytes of a frame's packet */
+void pqkem_link_send(pqkem_frame_t *frame, size_t len, const uint8_t to[8]);
+
+/** @brief  Takes a frame for this device if one is waiting, and returns its packet's length, or 0 */
+size_t pqkem_link_receive(pqkem_frame_t *frame, uint8_t from[8]);
+
+/** @brief  A console line that is being typed; start with `len` 0 */
+typedef struct {
+    char *text;   /**< Its buffer */
+    uint8_t size; /**< The buffer's size */
+    uint8_t len;  /**< Private */
+} pqkem_line_t;
+
+/**
+ * @brief   Takes console input up to the end of a line, which is LF, CR or both
+ * @retval  1           `text` holds a line that is not empty
+ * @retval  0           no whole line is waiting
+ * @retval  -EMSGSIZE   a line was too long for the buffer, and has been dropped
+ */
+int pqkem_console_line(pqkem_line_t *line);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

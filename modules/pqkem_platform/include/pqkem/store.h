@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/**
+ * @ingroup     pqkem_platform
+ * @{
+ * @file
+ * @brief       What a device keeps in storage: its identity, its seed and revocations
+ */
+
+#include "pqkem/util.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @brief  What a device was provisioned as */
+typedef enum {
+    PQKEM_ROLE_NODE = 1,    /**< Its key is its own */
+    PQKEM_ROLE_GATEWAY = 2, /**< Its key is the network's */
+} pqkem_role_t;
+
+/** @brief  A device's identity */
+typedef struct {
+    uint8_t scheme;      /**< A node's KEM */
+    uint8_t channel;     /**< The radio channel */
+    uint16_t pan;        /**< The PAN id */
+    uint16_t floors;     /**< A gateway's number of entries for @ref pqkem_store_floor */
+    uint32_t generation; /**< Of a node's key */
+    uint8_t id[8];       /**< Its EUI-64 */
+    uint8_t gateway[8];  /**< Its gateway's */
+    uint8_t key[32];     /**< Its key */
+} pqkem_identity_t;
+
+/**
+ * @brief   Reads the identity
+ * @retval  0           success
+ * @retval  -ENOENT     the device is not provisioned
+ * @retval  -ENOTSUP    the format's version is newer than this firmware
+ * @retval  -EBADMSG    the record is damaged
+ * @retval  -EINVAL     it is for another role
+ */
+PQKEM_MUST_CHECK int pqkem_store_identity(pqkem_identity_t *identity, pqkem_role_t role);
+
+/**
+ * @brief   Counts a start, replaces the stored seed, and only then seeds the generator
+ *
+ * If power fails at any point, the next start works and nothing that was used comes again.
+ *
+ * @retval  0           success
+ * @retval  -EBADMSG    there is no intact seed
+ * @retval  -EIO        storage did not keep what was written; the generator is not seeded
+ */
+PQKEM_MUST_CHECK int pqkem_store_boot(uint32_t *boot, const uint8_t *noise, size_t noise_len);
+
+/** @brief  The lowest key generation that a gateway accepts from a node */
+uint32_t pqkem_store_floor(const pqkem_identity_t *identity, const uint8_t node[8]);
+
+#ifdef __cplusplus
+}
+#endif
+
+/** @} */

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+
+/* board.h on RIOT, but for the radio. */
+
+#include "led.h"
+#include "mbox.h"
+#include "periph/adc.h"
+#include "periph/eeprom.h"
+#include "periph/pm.h"
+#include "stdio_base.h"
+#include "thread.h"
+#include "ztimer.h"
+
+#include "pqkem/board.h"
+#include "wake.h"
+
+#define TYPED_QUEUE_SIZE 16
+
+static char _console_stack[THREAD_STACKSIZE_SMALL];
+static msg_t _typed_queue[TYPED_QUEUE_SIZE];
+static mbox_t _typed = MBOX_INIT(_typed_queue, TYPED_QUEUE_SIZE);
+
+/* stdio_read() blocks, so it gets a thread. */
+static void *_read_console(void *application)
+{
+    for (uint8_t c; stdio_read(&c, 1) == 1;) {
+        mbox_put(&_typed, &(msg_t){ .content.value = c });
+        thread_flags_set(application, WAKE_CONSOLE);
+    }
+    return NULL;
+}
+
+void pqkem_board_init(void)
+{
+    ztimer_acquire(ZTIMER_MSEC);
+    thread_create(_console_stack, sizeof(_console_stack), thread_get_active()->priority + 1, 0,
+                  _read_console, thread_get_active(), "console");
+#ifdef MODULE_PERIPH_ADC
+    adc_init(ADC_LINE(0));
+#endif
+}
+
+void pqkem_board_halt(void)
+{
+#ifdef CPU_NATIVE
+    pm_off();
+#endif
+    for (;;) {
+        thread_sleep();
+    }
+}
+
+uint32_t pqkem_board_now(void)
+{
+    return ztimer_now(ZTIMER_MSEC);
+}
+
+void pqkem_board_wait(uint32_t ms)
+{
+    ztimer_t timeout = { 0 };
+
+    if (!ms || pqkem_radio_has_frames() || mbox_avail(&_typed)) {
+        return;
+    }
+    ztimer_set_timeout_flag(ZTIMER_MSEC, &timeout, ms);
+    thread_flags_wait_any(WAKE_RADIO | WAKE_CONSOLE | THREAD_FLAG_TIMEOUT);
+    ztimer_remove(ZTIMER_MSEC, &timeout);
+}
+
+int pqkem_board_getchar(void)
+{
+    msg_t typed;
+
+    return mbox_try_get(&_typed, &typed) ? (int)typed.content.value : -1;
+}
+
+const char *pqkem_board_sense(int32_t *value)
+{
+#ifdef MODULE_PERIPH_ADC
+    *value = adc_sample(ADC_LINE(0), ADC_RES_10BIT);
+    return "adc0";
+#else
+    *value = pqkem_board_now() / 1000;
+    return "uptime_s";
+#endif
+}
+
+void pqkem_board_led(bool on)
+{
+    if (on) {
+        LED0_ON;
+    }
+    else {
+        LED0_OFF;
+    }
+}
+
+uint32_t pqkem_storage_size(void)
+{
+    return EEPROM_SIZE;
+}
+
+void pqkem_storage_read(uint32_t at, void *out, size_t len)
+{
+    eeprom_read(at, out, len);
+}
+
+void pqkem_storage_write(uint32_t at, const void *in, size_t len)
+{
+    eeprom_write(at, in, len);
+}

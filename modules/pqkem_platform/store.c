@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The storage format of docs/provisioning.md. Numbers are big-endian. */
+
+#include <errno.h>
+
+#include "pqkem/board.h"
+#include "pqkem/random.h"
+#include "pqkem/sponge.h"
+#include "pqkem/store.h"
+
+#define VERSION 1
+
+#define AT_IDENTITY 0
+#define AT_SLOTS    128
+#define SLOT_COUNT  8
+#define AT_FLOORS   512
+
+#define CHECK_BYTES 4
+
+typedef struct {
+    uint8_t magic[4];
+    uint8_t version;
+    uint8_t role;
+    uint8_t scheme;
+    uint8_t channel;
+    uint8_t pan_and_floors[4];
+    uint8_t generation[4];
+    uint8_t id[8];
+    uint8_t gateway[8];
+    uint8_t key[32];
+    uint8_t check[CHECK_BYTES]; /* covers the floors too */
+} stored_identity_t;
+
+typedef struct {
+    uint8_t boot[4];
+    uint8_t seed[PQKEM_SEED_BYTES];
+    uint8_t check[CHECK_BYTES];
+} slot_t;
+
+typedef struct {
+    uint8_t node[8];
+    uint8_t generation[4];
+} floor_t;
+
+/* zlib's CRC-32, with no table and no branch, since it runs over keys. Start from 0. */
+static uint32_t _crc(uint32_t crc, const void *data, size_t len)
+{
+    crc = ~crc;
+    for (const uint8_t *next = data; len; len--) {
+        crc ^= *next++;
+        for (uint8_t bit = 0; bit < 8; bit++) {
+            uint32_t mask = (uint32_t)0 - pqkem_barrier(crc & 1);
+            crc = crc >> 1 ^ (mask & 0xedb88320);
+        }
+    }
+    return ~crc;
+}
+
+static floor_t _floor(uint16_t index)
+{
+    floor_t entry;
+
+    pqkem_storage_read(AT_FLOORS + (uint32_t)index * sizeof(entry), &entry, sizeof(entry));
+    return entry;
+}
+
+static int _parse(pqkem_identity_t *identity, const stored_identity_t *stored, pqkem_role_t role)
+{
+    uint32_t pan_and_floors = pqkem_load_be32(stored->pan_and_floors);
+    uint16_t floors = pan_and_floors;
+
+    if (pqkem_load_be32(stored->magic) != 0x50514b4d) { /* "PQKM" */
+        return -ENOENT;
+    }
+    if (stored->version != VERSION) {
+        return -ENOTSUP;
+    }
+    if (AT_FLOORS + (uint32_t)floors * sizeof(floor_t) > pqkem_storage_size()) {
+        return -EBADMSG;
+    }
+    uint32_t crc = _crc(0, stored, offsetof(stored_identity_t, check));
+    for (uint16_t i = 0; i < floors; i++) {
+        floor_t entry = _floor(i);
+        crc = _crc(crc, &entry, sizeof(entry));
+    }
+    if (crc != pqkem_load_be32(stored->check)) {
+        return -EBADMSG;
+    }
+    if (stored->role != role) {
+        return -EINVAL;
+    }
+    identity->scheme = stored->scheme;
+    identity->channel = stored->channel;
+    identity->pan = pan_and_floors >> 16;
+    identity->floors = floors;
+    identity->generation = pqkem_load_be32(stored->generation);
+    memcpy(identity->id, stored->id, sizeof(identity->id));
+    memcpy(identity->gateway, stored->gateway, sizeof(identity->gateway));
+    memcpy(identity->key, stored->key, sizeof(identity->key));
+    return 0;
+}
+
+int pqkem_store_identity(pqkem_identity_t *identity, pqkem_role_t role)
+{
+    stored_identity_t stored;
+
+    if (pqkem_storage_size() < AT_FLOORS) {
+        return -ENOENT;
+    }
+    pqkem_storage_read(AT_IDENTITY, &stored, sizeof(stored));
+    int res = _parse(identity, &stored, role);
+    pqkem_wipe(&stored, sizeof(stored));
+    return res;
+}
+
+uint32_t pqkem_store_floor(const pqkem_identity_t *identity, const uint8_t node[8])
+{
+    uint16_t low = 0;
+    uint16_t high = identity->floors;
+
+    while (low < high) {
+        uint16_t middle = low + (high - low) / 2;
+        floor_t entry = _floor(middle);
+        int order = memcmp(entry.node, node, sizeof(entry.node));
+        if (order == 0) {
+            return pqkem_load_be32(entry.generation);
+        }
+        if (order < 0) {
+            low = middle + 1;
+        }
+        else {
+            high = middle;
+        }
+    }
+    return 0;
+}
+
+static uint32_t _slot_address(uint8_t index)
+{
+    return AT_SLOTS + index * sizeof(slot_t);
+}
+
+static bool _read_slot(slot_t *slot, uint8_t index)
+{
+    pqkem_storage_read(_slot_address(index), slot, sizeof(*slot));
+    return _crc(0, slot, offsetof(slot_t, check)) == pqkem_load_be32(slot->check);
+}
+
+/* Leaves a slot that already has these bytes alone, to spare the cells. */
+static bool _write_slot(const slot_t *slot, uint8_t index)
+{
+    slot_t stored;
+
+    _read_slot(&stored, index);
+    if (pqkem_differ(&stored, slot, sizeof(stored))) {
+        pqkem_storage_write(_slot_address(index), slot, sizeof(*slot));
+        _read_slot(&stored, index);
+    }
+    bool kept = !pqkem_differ(&stored, slot, sizeof(stored));
+    pqkem_wipe(&stored, sizeof(stored));
+    return kept;
+}
+
+/* Reads the intact slot with the highest count, and returns its index, or SLOT_COUNT. */
+static uint8_t _newest_slot(slot_t *slot)
+{
+    uint8_t newest = SLOT_COUNT;
+    uint32_t highest = 0;
+
+    for (uint8_t index = 0; index < SLOT_COUNT; index++) {
+        if (_read_slot(slot, index) && pqkem_load_be32(slot->boot) >= highest) {
+            highest = pqkem_load_be32(slot->boot);
+            newest = index;
+        }
+    }
+    return newest < SLOT_COUNT && highest < UINT32_MAX && _read_slot(slot, newest) ? newest : SLOT_COUNT;
+}
+
+/* Writes the new slot first, and then erases all others: there is always one to start from. */
+static bool _commit(slot_t *slot, uint8_t index)
+{
+    pqkem_store_be32(slot->check, _crc(0, slot, offsetof(slot_t, check)));
+    bool kept = _write_slot(slot, index);
+
+    memset(slot, 0xff, sizeof(*slot));
+    for (uint8_t other = 0; kept && other < SLOT_COUNT; other++) {
+        kept = other == index || _write_slot(slot, other);
+    }
+    return kept;
+}
+
+int pqkem_store_boot(uint32_t *boot, const uint8_t *noise, size_t noise_len)
+{
+    slot_t slot;
+    struct {
+        uint8_t stored[PQKEM_SEED_BYTES];
+        uint8_t used[PQKEM_SEED_BYTES];
+    } seeds;
+    uint8_t index = _newest_slot(&slot);
+    int res = -EBADMSG;
+
+    if (index < SLOT_COUNT) {
+        *boot = pqkem_load_be32(slot.boot) + 1;
+        pqkem_store_be32(slot.boot, *boot);
+        pqkem_shake256(&seeds, sizeof(seeds), &slot, offsetof(slot_t, check), noise, noise_len);
+        memcpy(slot.seed, seeds.stored, sizeof(slot.seed));
+        bool kept = _commit(&slot, (index + 1) % SLOT_COUNT);
+        res = kept ? pqkem_random_seed(seeds.used, sizeof(seeds.used)) : -EIO;
+    }
+    pqkem_wipe(&slot, sizeof(slot));
+    pqkem_wipe(&seeds, sizeof(seeds));
+    return res;
+}
