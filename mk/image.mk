@@ -9,25 +9,10 @@
 # OPT       compiler flags for optimisation, LTO or sanitizers
 # OUT       the folder to build in; each combination of the above needs its own
 
-KEM ?= ml-kem-512
-PROFILE ?= fast
 OUT ?= build/$(TARGET)
 
-ifeq (,$(filter fast small,$(PROFILE)))
-  $(error PROFILE is fast or small, not '$(PROFILE)')
-endif
-
-scheme_module = pqkem_$(subst -,_,$(subst ml-kem-,mlkem,$1))
-include modules/pqkem/schemes.mk
-unknown := $(strip $(foreach kem,$(filter-out all,$(KEM)),\
-  $(if $(filter $(call scheme_module,$(kem)),$(PQKEM_SCHEME_MODULES)),,$(kem))))
-ifneq (,$(unknown))
-  $(error there is no scheme '$(unknown)')
-endif
-
-USEMODULE := $(if $(filter all,$(KEM)),$(PQKEM_SCHEME_MODULES),\
-  $(foreach kem,$(KEM),$(call scheme_module,$(kem)))) \
-  pqkem_crypto_aes pqkem_crypto_x25519 $(if $(filter small,$(PROFILE)),pqkem_small) $(MODULES)
+include mk/select.mk
+USEMODULE := $(PQKEM_SELECTED) pqkem_crypto_aes pqkem_crypto_x25519
 
 FLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Werror -g -ffunction-sections -fdata-sections
 ifeq (linux,$(TARGET))

@@ -24,7 +24,7 @@ def _make(makefile: str, folder: Path, *arguments: str) -> str:
         raise PqkemError("this command needs a pqkem checkout: install it with `pip install -e`")
     folder.mkdir(parents=True, exist_ok=True)
     # Variables from the command line of an outer make would override ours.
-    environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "OPT", "MODULES")}
+    environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "OPT")}
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         result = subprocess.run(

@@ -21,10 +21,16 @@ static void _sample(uint8_t noise[PQKEM_NOISE_BYTES])
 }
 
 #elif defined(__AVR__) && defined(TRXPR)
-#  include <util/delay.h>
+#  include <util/delay_basic.h>
 #  define HAVE_NOISE
 
-#  define STATE_MASK 0x1f
+#  define STATE_MASK        0x1f
+#  define FORCE_OFF 0x03
+#  define STATE_RX_ON             0x06 /* the command and the state */
+#  define STATE_OFF           0x08
+
+/* At least this long: a turn of the loop has three cycles, and the clock is at most 16 MHz. */
+#  define WAIT_US(us) _delay_loop_1(6 * (us))
 
 static bool _enter(uint8_t command, uint8_t state)
 {
@@ -33,7 +39,7 @@ static bool _enter(uint8_t command, uint8_t state)
         if ((TRX_STATUS & STATE_MASK) == state) {
             return true;
         }
-        _delay_us(10);
+        WAIT_US(10);
     }
     return false;
 }
@@ -47,13 +53,13 @@ static void _sample(uint8_t noise[PQKEM_NOISE_BYTES])
     uint8_t power = PRR1;
 
     PRR1 = power & ~_BV(PRTRX24);
-    if (_enter(CMD_FORCE_TRX_OFF, TRX_OFF) && _enter(CMD_RX_ON, RX_ON)) {
+    if (_enter(FORCE_OFF, STATE_OFF) && _enter(STATE_RX_ON, STATE_RX_ON)) {
         for (unsigned i = 0; i < 4 * PQKEM_NOISE_BYTES; i++) {
-            _delay_us(2);
+            WAIT_US(2);
             noise[i / 4] = noise[i / 4] << 2 | ((PHY_RSSI >> RND_VALUE0) & 3);
         }
     }
-    _enter(CMD_FORCE_TRX_OFF, TRX_OFF);
+    _enter(FORCE_OFF, STATE_OFF);
     IRQ_STATUS = 0xff;
     PRR1 = power;
 }

@@ -16,7 +16,7 @@
 
 #define TYPED_QUEUE_SIZE 16
 
-static char _console_stack[THREAD_STACKSIZE_SMALL];
+static char _console_stack[THREAD_STACKSIZE_DEFAULT];
 static msg_t _typed_queue[TYPED_QUEUE_SIZE];
 static mbox_t _typed = MBOX_INIT(_typed_queue, TYPED_QUEUE_SIZE);
 

@@ -62,9 +62,11 @@ static void _on_event(netdev_t *netdev, netdev_event_t event)
     case NETDEV_EVENT_RX_COMPLETE:
         _fetch(netdev);
         break;
-    case NETDEV_EVENT_TX_COMPLETE:
+#ifdef MODULE_NETDEV_LEGACY_API
     case NETDEV_EVENT_TX_NOACK:
     case NETDEV_EVENT_TX_MEDIUM_BUSY:
+#endif
+    case NETDEV_EVENT_TX_COMPLETE:
         if (netdev->driver->confirm_send) {
             netdev->driver->confirm_send(netdev, NULL);
         }

@@ -1,0 +1,8 @@
+APPLICATION = kem_gateway
+
+USEMODULE += pqkem_channel
+USEMODULE += pqkem_platform
+
+MAIN_STACK ?= 4096
+
+include ../../mk/riot.mk

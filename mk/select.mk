@@ -1,0 +1,20 @@
+# Turns KEM (scheme names, or all) and PROFILE into PQKEM_SELECTED, a list of pseudomodules.
+
+KEM ?= ml-kem-512
+PROFILE ?= fast
+
+include $(dir $(lastword $(MAKEFILE_LIST)))../modules/pqkem/schemes.mk
+
+pqkem_module = pqkem_$(subst -,_,$(subst ml-kem-,mlkem,$1))
+pqkem_unknown := $(strip $(foreach kem,$(filter-out all,$(KEM)),\
+  $(if $(filter $(call pqkem_module,$(kem)),$(PQKEM_SCHEME_MODULES)),,$(kem))))
+
+ifneq (,$(pqkem_unknown))
+  $(error there is no scheme '$(pqkem_unknown)')
+endif
+ifeq (,$(filter fast small,$(PROFILE)))
+  $(error PROFILE is fast or small, not '$(PROFILE)')
+endif
+
+PQKEM_SELECTED := $(if $(filter small,$(PROFILE)),pqkem_small) \
+  $(if $(filter all,$(KEM)),$(PQKEM_SCHEME_MODULES),$(foreach kem,$(KEM),$(call pqkem_module,$(kem))))
