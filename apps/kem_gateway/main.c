@@ -69,9 +69,12 @@ static void _error(const uint8_t *node, const char *reason)
 static void _on_event(void *context, const pqkem_event_t *event)
 {
     static const char *const names[] = {
-        [PQKEM_EVENT_CONNECTING] = "connecting", [PQKEM_EVENT_CONNECTED] = "connected",
-        [PQKEM_EVENT_DISCONNECTED] = "disconnected", [PQKEM_EVENT_FAILED] = "failed",
-        [PQKEM_EVENT_DATA] = "data", [PQKEM_EVENT_DELIVERED] = "delivered",
+        [PQKEM_EVENT_CONNECTING] = "connecting",
+        [PQKEM_EVENT_CONNECTED] = "connected",
+        [PQKEM_EVENT_DISCONNECTED] = "disconnected",
+        [PQKEM_EVENT_FAILED] = "failed",
+        [PQKEM_EVENT_DATA] = "data",
+        [PQKEM_EVENT_DELIVERED] = "delivered",
         [PQKEM_EVENT_UNKNOWN] = "unknown",
     };
 

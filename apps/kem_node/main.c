@@ -198,7 +198,8 @@ static PQKEM_NOINLINE void _start(uint8_t gateway[PQKEM_ID_BYTES])
     res = pqkem_node_init(&_node, &config, pqkem_board_now());
     pqkem_wipe(identity.key, sizeof(identity.key));
     if (res < 0) {
-        printf("provisioned for scheme %d, which this firmware was built without\n", identity.scheme);
+        printf("provisioned for scheme %d, which this firmware was built without\n",
+               identity.scheme);
         pqkem_board_halt();
     }
     memcpy(gateway, identity.gateway, PQKEM_ID_BYTES);

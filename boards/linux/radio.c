@@ -55,7 +55,9 @@ static uint64_t _frames_heard;
 static address_t _resolve(const char *text, int family)
 {
     const struct addrinfo hints = {
-        .ai_flags = AI_NUMERICSERV, .ai_family = family, .ai_socktype = SOCK_DGRAM,
+        .ai_flags = AI_NUMERICSERV,
+        .ai_family = family,
+        .ai_socktype = SOCK_DGRAM,
     };
     const char *colon = strrchr(text, ':');
     char *end = NULL;

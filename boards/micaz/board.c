@@ -15,7 +15,7 @@
 #include <util/setbaud.h>
 
 #define TICK_MS    10
-#define TYPED_SIZE 32 /* a power of two */
+#define TYPED_SIZE 32       /* a power of two */
 #define LED_RED    _BV(PA2) /* lit when low */
 
 /* The ADC measures the 1.223 V bandgap against the battery. */
@@ -101,7 +101,8 @@ uint32_t pqkem_board_now(void)
 void pqkem_board_wait(uint32_t ms)
 {
     cli();
-    for (uint32_t start = _now; _now - start < ms && !cc2420_has_frame() && _typed_in == _typed_out;) {
+    for (uint32_t start = _now;
+         _now - start < ms && !cc2420_has_frame() && _typed_in == _typed_out;) {
         /* No interrupt runs between these two, so no wake-up is missed. */
         sei();
         sleep_cpu();

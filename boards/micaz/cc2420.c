@@ -21,9 +21,22 @@
 #define FIFO_IS_HIGH  bit_is_set(PINB, PB7)
 
 enum {
-    SNOP = 0x00, SXOSCON = 0x01, SRXON = 0x03, STXONCCA = 0x05, SFLUSHRX = 0x08, SFLUSHTX = 0x09,
-    MDMCTRL0 = 0x11, MDMCTRL1 = 0x12, RSSI = 0x13, RXCTRL1 = 0x17, FSCTRL = 0x18, SECCTRL0 = 0x19,
-    IOCFG0 = 0x1c, MANFIDL = 0x1e, TXFIFO = 0x3e, RXFIFO = 0x3f,
+    SNOP = 0x00,
+    SXOSCON = 0x01,
+    SRXON = 0x03,
+    STXONCCA = 0x05,
+    SFLUSHRX = 0x08,
+    SFLUSHTX = 0x09,
+    MDMCTRL0 = 0x11,
+    MDMCTRL1 = 0x12,
+    RSSI = 0x13,
+    RXCTRL1 = 0x17,
+    FSCTRL = 0x18,
+    SECCTRL0 = 0x19,
+    IOCFG0 = 0x1c,
+    MANFIDL = 0x1e,
+    TXFIFO = 0x3e,
+    RXFIFO = 0x3f,
     READ = 0x40,
     RAM = 0x80,
 };
@@ -121,7 +134,8 @@ int pqkem_radio_init(uint8_t channel, uint16_t pan, const uint8_t address[8])
     PORTA |= PIN_RESET;
 
     _strobe(SXOSCON);
-    if (_register(MANFIDL | READ, 0) != 0x233d || !_await_status(STATUS_XOSC_STABLE, STATUS_XOSC_STABLE)) {
+    if (_register(MANFIDL | READ, 0) != 0x233d ||
+        !_await_status(STATUS_XOSC_STABLE, STATUS_XOSC_STABLE)) {
         return -ENODEV;
     }
     _register(MDMCTRL0, 0x0af2); /* the defaults, and AUTOACK */

@@ -30,15 +30,15 @@ const uint8_t *pqkem_key_view(const pqkem_key_t *key, size_t offset, uint8_t *bu
 /* Copies `len` bytes of a key. */
 void pqkem_key_read(const pqkem_key_t *key, size_t offset, uint8_t *out, size_t len);
 
-#define PQKEM_DECLARE_FAMILY(family)                                                              \
-    int pqkem_##family##_keygen(uint8_t variant, void *work, uint8_t *pk, uint8_t *sk,            \
-                                bool as_seed, pqkem_coins_t *coins);                              \
-    int pqkem_##family##_encaps(uint8_t variant, void *work, uint8_t *ct, uint8_t *secret,        \
-                                const pqkem_key_t *pk, pqkem_coins_t *coins);                     \
-    int pqkem_##family##_check(uint8_t variant, void *work, const pqkem_key_t *sk);               \
-    int pqkem_##family##_decaps(uint8_t variant, void *work, uint8_t *secret, const uint8_t *ct,  \
-                                const pqkem_key_t *sk);                                           \
-    int pqkem_##family##_decaps_seed(uint8_t variant, void *work, uint8_t *secret,                \
-                                     const uint8_t *ct, const pqkem_key_t *seed, uint8_t *rebuilt)
+#define PQKEM_DECLARE_FAMILY(family)                                                               \
+  int pqkem_##family##_keygen(uint8_t variant, void *work, uint8_t *pk, uint8_t *sk, bool as_seed, \
+                              pqkem_coins_t *coins);                                               \
+  int pqkem_##family##_encaps(uint8_t variant, void *work, uint8_t *ct, uint8_t *secret,           \
+                              const pqkem_key_t *pk, pqkem_coins_t *coins);                        \
+  int pqkem_##family##_check(uint8_t variant, void *work, const pqkem_key_t *sk);                  \
+  int pqkem_##family##_decaps(uint8_t variant, void *work, uint8_t *secret, const uint8_t *ct,     \
+                              const pqkem_key_t *sk);                                              \
+  int pqkem_##family##_decaps_seed(uint8_t variant, void *work, uint8_t *secret,                   \
+                                   const uint8_t *ct, const pqkem_key_t *seed, uint8_t *rebuilt)
 
 PQKEM_DECLARE_FAMILY(mlkem);

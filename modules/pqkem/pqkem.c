@@ -11,7 +11,8 @@ _Static_assert(EINVAL != ENODEV, "avr-libc's errno.h gives every error one value
 
 /* A chain of comparisons, and not a table of pointers, so that the linker can drop an operation
  * that the application never calls. CALL is defined before each use. */
-#define ARM(NAME, number, name, family, variant, type) scheme == PQKEM_##NAME ? CALL(family, variant):
+#define ARM(NAME, number, name, family, variant, type) \
+  scheme == PQKEM_##NAME ? CALL(family, variant):
 #define DISPATCH() (PQKEM_SCHEMES(ARM) - ENOTSUP)
 
 #define WORK_BYTES(NAME, ...) scheme == PQKEM_##NAME ? sizeof(work->NAME):
@@ -172,7 +173,7 @@ int pqkem_decaps_seed(pqkem_scheme_t scheme, uint8_t secret[PQKEM_SECRET_BYTES],
         return _finish(res, scheme, secret, NULL);
     }
 #define CALL(family, variant) \
-    pqkem_##family##_decaps_seed(variant, &work->work, secret, ct, seed, work->key)
+  pqkem_##family##_decaps_seed(variant, &work->work, secret, ct, seed, work->key)
     res = DISPATCH();
 #undef CALL
     pqkem_wipe(work->key, sizeof(work->key));

@@ -2,10 +2,10 @@
 
 #include "pqkem/schemes.h"
 
-#define PUBLIC_KEY(NAME, ...) scheme == PQKEM_##NAME ? PQKEM_##NAME##_PUBLIC_KEY_BYTES:
-#define SECRET_KEY(NAME, ...) scheme == PQKEM_##NAME ? PQKEM_##NAME##_SECRET_KEY_BYTES:
-#define CIPHERTEXT(NAME, ...) scheme == PQKEM_##NAME ? PQKEM_##NAME##_CIPHERTEXT_BYTES:
-#define SEED(NAME, ...)       scheme == PQKEM_##NAME ? PQKEM_##NAME##_SEED_BYTES:
+#define PUBLIC_KEY(NAME, ...)         scheme == PQKEM_##NAME ? PQKEM_##NAME##_PUBLIC_KEY_BYTES:
+#define SECRET_KEY(NAME, ...)         scheme == PQKEM_##NAME ? PQKEM_##NAME##_SECRET_KEY_BYTES:
+#define CIPHERTEXT(NAME, ...)         scheme == PQKEM_##NAME ? PQKEM_##NAME##_CIPHERTEXT_BYTES:
+#define SEED(NAME, ...)               scheme == PQKEM_##NAME ? PQKEM_##NAME##_SEED_BYTES:
 #define NAME(NAME, number, name, ...) scheme == PQKEM_##NAME ? name:
 
 size_t pqkem_public_key_bytes(pqkem_scheme_t scheme)

@@ -61,7 +61,8 @@ void pqkem_gateway_input(pqkem_gateway_t *gateway, uint32_t now, const uint8_t n
         }
         return;
     }
-    pqkem_exchange_t *exchange = wire_is_record(packet[0]) ? NULL : pqkem_exchange_find(gateway, node);
+    pqkem_exchange_t *exchange =
+        wire_is_record(packet[0]) ? NULL : pqkem_exchange_find(gateway, node);
     if (exchange && pqkem_flight_names(&exchange->binding, packet, len)) {
         pqkem_exchange_input(gateway, exchange, now, packet, len);
     }

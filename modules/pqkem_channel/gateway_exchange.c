@@ -24,18 +24,20 @@ enum {
     RECEIVING, /* message 2, over it */
 };
 
-#define FOR_EACH_EXCHANGE(e, gateway)                                                       \
-    for (pqkem_exchange_t *e = (gateway)->config.exchanges,                                 \
-                          *end_ = e + (gateway)->config.exchange_count; e < end_; e++)
+#define FOR_EACH_EXCHANGE(e, gateway)                                 \
+  for (pqkem_exchange_t *e = (gateway)->config.exchanges,             \
+                        *end_ = e + (gateway)->config.exchange_count; \
+       e < end_; e++)
 
 static void _refuse(const pqkem_gateway_t *gateway, const uint8_t *node, int error)
 {
-    gateway_tell(gateway, &(pqkem_event_t){ .type = PQKEM_EVENT_FAILED, .peer = node, .error = error });
+    gateway_tell(gateway,
+                 &(pqkem_event_t){ .type = PQKEM_EVENT_FAILED, .peer = node, .error = error });
 }
 
 pqkem_exchange_t *pqkem_exchange_find(const pqkem_gateway_t *gateway, const uint8_t *node)
 {
-    FOR_EACH_EXCHANGE(exchange, gateway) {
+    FOR_EACH_EXCHANGE (exchange, gateway) {
         if (exchange->state != FREE && gateway_same_id(exchange->node, node)) {
             return exchange;
         }
@@ -117,7 +119,7 @@ static bool _is_loaded(const pqkem_gateway_t *gateway)
 {
     size_t open = 0;
 
-    FOR_EACH_EXCHANGE(exchange, gateway) {
+    FOR_EACH_EXCHANGE (exchange, gateway) {
         open += exchange->state != FREE;
     }
     return 2 * open >= gateway->config.exchange_count;
@@ -128,7 +130,7 @@ static pqkem_exchange_t *_find_room(const pqkem_gateway_t *gateway, uint32_t now
 {
     pqkem_exchange_t *unanswered = NULL;
 
-    FOR_EACH_EXCHANGE(exchange, gateway) {
+    FOR_EACH_EXCHANGE (exchange, gateway) {
         if (exchange->state == FREE) {
             return exchange;
         }
@@ -153,7 +155,8 @@ static void _open(const pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, ui
     pqkem_flight_queue_missing(&exchange->flight);
 
     int res = pqkem_random(exchange->binding.id, sizeof(exchange->binding.id));
-    res = res ? res : pqkem_handshake_initiate(&exchange->initiator, exchange->message, hello, keys->psk);
+    res = res ? res
+              : pqkem_handshake_initiate(&exchange->initiator, exchange->message, hello, keys->psk);
     if (res < 0) {
         _abort(gateway, exchange, res);
     }
@@ -178,7 +181,8 @@ static int _answer(pqkem_gateway_t *gateway, uint32_t now, const pqkem_hello_t *
         _resend(exchange, now);
         return 0;
     }
-    if ((exchange && !_is_later(hello, &exchange->serial)) || (peer && _is_same(hello, &peer->binding))) {
+    if ((exchange && !_is_later(hello, &exchange->serial)) ||
+        (peer && _is_same(hello, &peer->binding))) {
         return 0;
     }
     if (!peer && !gateway->free) {
@@ -223,7 +227,8 @@ void pqkem_exchange_hello(pqkem_gateway_t *gateway, uint32_t now, const pqkem_he
 static void _finish(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now)
 {
     pqkem_record_keys_t keys;
-    int res = pqkem_handshake_finish(&keys, &exchange->initiator, exchange->message, exchange->scheme);
+    int res =
+        pqkem_handshake_finish(&keys, &exchange->initiator, exchange->message, exchange->scheme);
 
     if (!res && !pqkem_peer_connect(gateway, exchange, &keys, now)) {
         res = -ENOSPC;
@@ -241,7 +246,8 @@ void pqkem_exchange_input(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, 
     pqkem_flight_t *flight = &exchange->flight;
     bool is_status = packet[0] == TYPE_STATUS_1 && exchange->state == SENDING;
 
-    if ((!is_status && packet[0] != TYPE_FRAGMENT_2) || !pqkem_verify(&exchange->binding, packet, len)) {
+    if ((!is_status && packet[0] != TYPE_FRAGMENT_2) ||
+        !pqkem_verify(&exchange->binding, packet, len)) {
         return;
     }
     exchange->answered = true;
@@ -302,7 +308,7 @@ size_t pqkem_exchanges_output(pqkem_gateway_t *gateway, uint32_t now, uint8_t *n
         memcpy(packet, gateway->reply, len);
         return len;
     }
-    FOR_EACH_EXCHANGE(exchange, gateway) {
+    FOR_EACH_EXCHANGE (exchange, gateway) {
         if (exchange->state != FREE && !_until_expiry(exchange, now)) {
             _abort(gateway, exchange, -ETIMEDOUT);
         }
@@ -318,7 +324,7 @@ uint32_t pqkem_exchanges_wait(const pqkem_gateway_t *gateway, uint32_t now)
 {
     uint32_t wait = UINT32_MAX;
 
-    FOR_EACH_EXCHANGE(exchange, gateway) {
+    FOR_EACH_EXCHANGE (exchange, gateway) {
         if (exchange->state != FREE) {
             wait = time_min(wait, _until_expiry(exchange, now));
         }

@@ -99,7 +99,8 @@ bool pqkem_peer_connect(pqkem_gateway_t *gateway, const pqkem_exchange_t *exchan
     pqkem_session_start(&peer->session, keys, now, pqkem_load_be32(peer->binding.id));
     peer->session.welcome_due = true;
     pqkem_peer_wake(gateway, peer);
-    gateway_tell(gateway, &(pqkem_event_t){ .type = PQKEM_EVENT_CONNECTED, .peer = peer->node,
+    gateway_tell(gateway, &(pqkem_event_t){ .type = PQKEM_EVENT_CONNECTED,
+                                            .peer = peer->node,
                                             .scheme = exchange->scheme });
     return true;
 }

@@ -24,7 +24,10 @@ enum {
 static void _tell(pqkem_node_t *node, pqkem_event_type_t type, int error)
 {
     const pqkem_event_t event = {
-        .type = type, .peer = node->hello.gateway, .error = error, .scheme = node->hello.scheme,
+        .type = type,
+        .peer = node->hello.gateway,
+        .error = error,
+        .scheme = node->hello.scheme,
     };
 
     node->callback(node->context, &event);
@@ -36,6 +39,7 @@ void pqkem_node_reconnect(pqkem_node_t *node, uint32_t now)
     bool unknown = was_connected && pqkem_session_abandon(&node->session);
 
     node->state = IDLE;
+    node->renewing = false;
     node->retry.due = now;
     memset(node->hello.cookie, 0, sizeof(node->hello.cookie));
     pqkem_wipe(&node->handshake, sizeof(node->handshake));
@@ -87,6 +91,9 @@ int pqkem_node_send(pqkem_node_t *node, const void *data, size_t len, bool confi
     if (node->state != CONNECTED) {
         return -ENOTCONN;
     }
+    if (node->renewing) {
+        return -EBUSY;
+    }
     return pqkem_session_send(&node->session, confirmed ? TYPE_CONFIRMED : TYPE_DATA, data, len);
 }
 
@@ -133,7 +140,8 @@ static void _take_fragment(pqkem_node_t *node, uint32_t now, const uint8_t *pack
     node->state = RECEIVING;
     node->retry.tries = 0;
     pqkem_retry_after(&node->retry, now,
-                      pqkem_flight_is_last(&node->flight, packet) ? 0 : CONFIG_PQKEM_CHANNEL_RETRY_MS);
+                      pqkem_flight_is_last(&node->flight, packet) ? 0
+                                                                  : CONFIG_PQKEM_CHANNEL_RETRY_MS);
 }
 
 /* One status is followed for each poll, so that replaying one achieves nothing. */
@@ -154,7 +162,8 @@ static void _take_status(pqkem_node_t *node, const uint8_t *packet, size_t len)
     }
 }
 
-static PQKEM_NOINLINE void _take_record(pqkem_node_t *node, uint32_t now, uint8_t *packet, size_t len)
+static PQKEM_NOINLINE void _take_record(pqkem_node_t *node, uint32_t now, uint8_t *packet,
+                                        size_t len)
 {
     pqkem_event_t event = { .peer = node->hello.gateway };
 
@@ -280,13 +289,11 @@ size_t pqkem_node_output(pqkem_node_t *node, uint32_t now, uint8_t packet[PQKEM_
 {
     pqkem_session_t *session = &node->session;
 
-    if (node->state == CONNECTED) {
-        /* Renewal lets a record that is on its way finish, but not one that is only queued: an
-         * application that always has the next one ready must not put it off for ever. */
-        bool under_way = session->ack_due || (session->outbox_len && session->retry.tries);
-        if (pqkem_session_gave_up(session, now) || (!under_way && !_until_renewal(session, now))) {
-            pqkem_node_reconnect(node, now);
-        }
+    /* Renewal lets what is queued finish, and meanwhile nothing more is taken. */
+    node->renewing = node->state == CONNECTED && !_until_renewal(session, now);
+    if ((node->renewing && !pqkem_session_is_busy(session)) ||
+        (node->state == CONNECTED && pqkem_session_gave_up(session, now))) {
+        pqkem_node_reconnect(node, now);
     }
     if (node->state != CONNECTED) {
         return _handshake_output(node, now, packet);

@@ -5,8 +5,9 @@
 #define HASH_BYTES PQKEM_SHA512_BYTES
 
 /* A name is padded with zeros to a hash's length; the compiler refuses one that is longer. */
-#define DEFINE_NAME(NAME, ...) \
-    static const char PQKEM_ROM(name_##NAME)[HASH_BYTES] = "Noise_NNhfs+psk0_25519+" #NAME "_AES128CCM_SHA512";
+#define DEFINE_NAME(NAME, ...)                           \
+  static const char PQKEM_ROM(name_##NAME)[HASH_BYTES] = \
+      "Noise_NNhfs+psk0_25519+" #NAME "_AES128CCM_SHA512";
 #define FIND_NAME(NAME, ...) scheme == PQKEM_##NAME ? name_##NAME:
 
 PQKEM_SCHEMES(DEFINE_NAME)

@@ -2,7 +2,7 @@
 
 #include "retry.h"
 
-#define DOUBLINGS_MAX 3
+#define DOUBLINGS_MAX 2
 
 void pqkem_retry_after(pqkem_retry_t *retry, uint32_t now, uint32_t delay)
 {

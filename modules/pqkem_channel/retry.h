@@ -7,7 +7,7 @@
 #include "pqkem/channel_state.h"
 
 /* Sends without progress, after which the sender gives up */
-#define RETRY_LIMIT 12
+#define RETRY_LIMIT 20
 
 #define SECONDS(n) ((uint32_t)1000 * (n))
 

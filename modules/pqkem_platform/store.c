@@ -174,7 +174,8 @@ static uint8_t _newest_slot(slot_t *slot)
             newest = index;
         }
     }
-    return newest < SLOT_COUNT && highest < UINT32_MAX && _read_slot(slot, newest) ? newest : SLOT_COUNT;
+    return newest < SLOT_COUNT && highest < UINT32_MAX && _read_slot(slot, newest) ? newest
+                                                                                   : SLOT_COUNT;
 }
 
 /* Writes the new slot first, and then erases all others: there is always one to start from. */

@@ -43,13 +43,15 @@ static void test_sha512_and_hmac(void)
     pqkem_sha512_init(&hash);
     pqkem_sha512_update(&hash, "abc", 3);
     pqkem_sha512_final(&hash, _text);
-    TEST_ASSERT(hex_equals(_text, "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a"));
+    TEST_ASSERT(
+        hex_equals(_text, "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a"));
 
     memset(_key, 0, sizeof(_key));
     memcpy(_key, "Jefe", 4);
     pqkem_hmac_key(&key, _key);
     pqkem_hmac(_text, &key, "what do ya want for nothing?", 28);
-    TEST_ASSERT(hex_equals(_text, "164b7a7bfcf819e2e395fbe73b56e0a387bd64222e831fd610270cd7ea250554"));
+    TEST_ASSERT(
+        hex_equals(_text, "164b7a7bfcf819e2e395fbe73b56e0a387bd64222e831fd610270cd7ea250554"));
 }
 
 /* RFC 3610, packet vector 1 */
@@ -63,7 +65,8 @@ static void test_ccm(void)
     hex_decode(header, "0001020304050607");
     size_t len = hex_decode(_text, "08090a0b0c0d0e0f101112131415161718191a1b1c1d1e");
     pqkem_ccm_seal(&ccm, _text, len);
-    TEST_ASSERT(hex_equals(_text, "588c979a61c663d2f066d0c2c0f989806d5f6b61dac38417e8d12cfdf926e0"));
+    TEST_ASSERT(
+        hex_equals(_text, "588c979a61c663d2f066d0c2c0f989806d5f6b61dac38417e8d12cfdf926e0"));
     TEST_ASSERT_EQUAL_INT(0, pqkem_ccm_open(&ccm, _text, len));
     TEST_ASSERT(hex_equals(_text, "08090a0b0c0d0e0f101112131415161718191a1b1c1d1e"));
     TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_ccm_open(&ccm, _text, len));
@@ -108,9 +111,11 @@ static void test_x25519(void)
     hex_decode(_key, "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a");
     hex_decode(peer, "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f");
     pqkem_x25519_public(_text, _key);
-    TEST_ASSERT(hex_equals(_text, "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"));
+    TEST_ASSERT(
+        hex_equals(_text, "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"));
     TEST_ASSERT_EQUAL_INT(0, pqkem_x25519(_text, _key, peer));
-    TEST_ASSERT(hex_equals(_text, "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742"));
+    TEST_ASSERT(
+        hex_equals(_text, "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742"));
     memset(peer, 0, PQKEM_X25519_BYTES);
     peer[0] = 1;
     TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_x25519(_text, _key, peer));
@@ -131,9 +136,12 @@ static void test_generator_fails_closed(void)
 static Test *_tests(void)
 {
     EMB_UNIT_TESTFIXTURES(fixtures){
-        new_TestFixture(test_shake128), new_TestFixture(test_sha512_and_hmac),
-        new_TestFixture(test_ccm), new_TestFixture(test_ccm_without_text),
-        new_TestFixture(test_cmac), new_TestFixture(test_x25519),
+        new_TestFixture(test_shake128),
+        new_TestFixture(test_sha512_and_hmac),
+        new_TestFixture(test_ccm),
+        new_TestFixture(test_ccm_without_text),
+        new_TestFixture(test_cmac),
+        new_TestFixture(test_x25519),
         new_TestFixture(test_generator_fails_closed),
     };
     EMB_UNIT_TESTCALLER(tests, NULL, NULL, fixtures);

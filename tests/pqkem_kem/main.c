@@ -21,13 +21,17 @@ typedef struct {
     pqkem_scheme_t scheme;
     const char *keys;       /* SHAKE256(pk || sk) */
     const char *ciphertext; /* SHAKE256(ct || secret) */
-    const char *rejection;  /* the start of the secret for a ct with bit 0 of its last byte flipped */
+    const char
+        *rejection; /* the start of the secret for a ct with bit 0 of its last byte flipped */
 } answer_t;
 
 static const answer_t _answers[] = {
-    { PQKEM_MLKEM512, "f62d3b3e709ab125c890efd258c07053", "12b3f77bf236b68c7203bd4f6aeec45c", "eed71bd178318ef2846b91a3fee12488" },
-    { PQKEM_MLKEM768, "9b47deac857c01c4da0b37d313dbd9b0", "c6b89fff80c4bc8b213f243cd5fe3708", "1f39ae51991196b33dbc7c6031f9f35f" },
-    { PQKEM_MLKEM1024, "f6d500dd73cc25716cbd473e2f0aeae6", "4caf355c7189f61d9dab09bf11e62947", "9d20ec8bd82507657af2e7573571c146" },
+    { PQKEM_MLKEM512, "f62d3b3e709ab125c890efd258c07053", "12b3f77bf236b68c7203bd4f6aeec45c",
+      "eed71bd178318ef2846b91a3fee12488" },
+    { PQKEM_MLKEM768, "9b47deac857c01c4da0b37d313dbd9b0", "c6b89fff80c4bc8b213f243cd5fe3708",
+      "1f39ae51991196b33dbc7c6031f9f35f" },
+    { PQKEM_MLKEM1024, "f6d500dd73cc25716cbd473e2f0aeae6", "4caf355c7189f61d9dab09bf11e62947",
+      "9d20ec8bd82507657af2e7573571c146" },
 };
 
 typedef struct {
@@ -97,13 +101,16 @@ static void test_needs_no_set_up(void)
     party_t *p = &_ours;
     pqkem_workspace_t *work = &p->memory.work;
 
-    TEST_ASSERT_EQUAL_INT(0, pqkem_keygen(PQKEM_MLKEM512, _theirs.pk, PK_BYTES, p->sk, SK_BYTES, work));
+    TEST_ASSERT_EQUAL_INT(
+        0, pqkem_keygen(PQKEM_MLKEM512, _theirs.pk, PK_BYTES, p->sk, SK_BYTES, work));
     TEST_ASSERT_EQUAL_INT(0, pqkem_keygen(PQKEM_MLKEM512, p->pk, PK_BYTES, p->sk, SK_BYTES, work));
     TEST_ASSERT(memcmp(p->pk, _theirs.pk, PK_BYTES) != 0);
 
     /* the ciphertext goes over the public key */
-    TEST_ASSERT_EQUAL_INT(0, pqkem_encaps(PQKEM_MLKEM512, p->pk, CT_BYTES, p->secret, PQKEM_KEY_AT(p->pk, PK_BYTES), work));
-    TEST_ASSERT_EQUAL_INT(0, pqkem_decaps(PQKEM_MLKEM512, p->recovered, p->pk, CT_BYTES, PQKEM_KEY_AT(p->sk, SK_BYTES), work));
+    TEST_ASSERT_EQUAL_INT(0, pqkem_encaps(PQKEM_MLKEM512, p->pk, CT_BYTES, p->secret,
+                                          PQKEM_KEY_AT(p->pk, PK_BYTES), work));
+    TEST_ASSERT_EQUAL_INT(0, pqkem_decaps(PQKEM_MLKEM512, p->recovered, p->pk, CT_BYTES,
+                                          PQKEM_KEY_AT(p->sk, SK_BYTES), work));
     TEST_ASSERT_EQUAL_INT(0, memcmp(p->secret, p->recovered, PQKEM_SECRET_BYTES));
 }
 
@@ -116,10 +123,12 @@ static void test_seed_in_eeprom(void)
 #ifdef MODULE_PERIPH_EEPROM
     eeprom_write(seed->address, _coins, seed->len);
     p->ct[CT_BYTES - 1] ^= 1;
-    TEST_ASSERT_EQUAL_INT(0, pqkem_decaps_seed(PQKEM_MLKEM512, p->recovered, p->ct, CT_BYTES, seed, &p->memory));
+    TEST_ASSERT_EQUAL_INT(
+        0, pqkem_decaps_seed(PQKEM_MLKEM512, p->recovered, p->ct, CT_BYTES, seed, &p->memory));
     TEST_ASSERT_EQUAL_INT(0, memcmp(p->secret, p->recovered, PQKEM_SECRET_BYTES));
 #else
-    TEST_ASSERT_EQUAL_INT(-ENOTSUP, pqkem_decaps_seed(PQKEM_MLKEM512, p->recovered, p->ct, CT_BYTES, seed, &p->memory));
+    TEST_ASSERT_EQUAL_INT(-ENOTSUP, pqkem_decaps_seed(PQKEM_MLKEM512, p->recovered, p->ct, CT_BYTES,
+                                                      seed, &p->memory));
 #endif
 }
 
@@ -129,12 +138,15 @@ static void test_input_checks(void)
     pqkem_workspace_t *work = &p->memory.work;
 
     TEST_ASSERT(_gives(p, &_answers[0]));
-    TEST_ASSERT_EQUAL_INT(-EINVAL, pqkem_encaps(PQKEM_MLKEM512, p->ct, CT_BYTES, p->secret, PQKEM_KEY_AT(p->pk, PK_BYTES - 1), work));
+    TEST_ASSERT_EQUAL_INT(-EINVAL, pqkem_encaps(PQKEM_MLKEM512, p->ct, CT_BYTES, p->secret,
+                                                PQKEM_KEY_AT(p->pk, PK_BYTES - 1), work));
     p->pk[0] = 3329 & 0xff;
     p->pk[1] = (p->pk[1] & 0xf0) | 3329 >> 8;
-    TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_encaps(PQKEM_MLKEM512, p->ct, CT_BYTES, p->secret, PQKEM_KEY_AT(p->pk, PK_BYTES), work));
+    TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_encaps(PQKEM_MLKEM512, p->ct, CT_BYTES, p->secret,
+                                                 PQKEM_KEY_AT(p->pk, PK_BYTES), work));
     p->sk[SK_BYTES - 33] ^= 1;
-    TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_decaps(PQKEM_MLKEM512, p->secret, p->ct, CT_BYTES, PQKEM_KEY_AT(p->sk, SK_BYTES), work));
+    TEST_ASSERT_EQUAL_INT(-EBADMSG, pqkem_decaps(PQKEM_MLKEM512, p->secret, p->ct, CT_BYTES,
+                                                 PQKEM_KEY_AT(p->sk, SK_BYTES), work));
 }
 
 #define INTERRUPTIONS 5
@@ -164,7 +176,8 @@ static void test_two_threads(void)
     static char stack[THREAD_STACKSIZE_MAIN];
     bool right = true;
 
-    thread_create(stack, sizeof(stack), THREAD_PRIORITY_MAIN - 1, 0, _interrupt_main, NULL, "other");
+    thread_create(stack, sizeof(stack), THREAD_PRIORITY_MAIN - 1, 0, _interrupt_main, NULL,
+                  "other");
     do {
         right &= _gives(&_ours, &_answers[0]);
     } while (_right + _wrong < INTERRUPTIONS);
@@ -176,7 +189,7 @@ static void test_two_threads(void)
 static Test *_tests(void)
 {
     EMB_UNIT_TESTFIXTURES(fixtures){
-        new_TestFixture(test_known_answers), new_TestFixture(test_needs_no_set_up),
+        new_TestFixture(test_known_answers),  new_TestFixture(test_needs_no_set_up),
         new_TestFixture(test_seed_in_eeprom), new_TestFixture(test_input_checks),
         new_TestFixture(test_two_threads),
     };

@@ -4,8 +4,8 @@
  * A program that calls the library for a client (pqkem/probe.py): the same tests and benchmarks
  * then run on the host and on a simulated AVR.
  *
- * A request is a byte for the operation, a byte that counts the arguments, and 32 bits for each. The
- * answer is a 32-bit result. All are little-endian. The client lays out the memory.
+ * A request is a byte for the operation, a byte that counts the arguments, and 32 bits for each.
+ * The answer is a 32-bit result. All are little-endian. The client lays out the memory.
  */
 
 #include "../../../modules/pqkem/mlkem/poly.h"
@@ -103,8 +103,8 @@ static int32_t _call(uint8_t operation)
 {
     switch (operation) {
 #define OPERATION(name, expression) \
-    case __LINE__:                  \
-        return expression;
+  case __LINE__:                    \
+    return expression;
 #include "operations.def"
     default:
         return INT32_MIN;

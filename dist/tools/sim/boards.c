@@ -6,8 +6,13 @@
 static void _attach_micaz(node_t *node)
 {
     static const cc2420_wiring_t wiring = {
-        .select = { 'B', 0 }, .reset = { 'A', 6 }, .regulator = { 'A', 5 },
-        .fifo = { 'B', 7 }, .fifop = { 'E', 6 }, .cca = { 'D', 6 }, .sfd = { 'D', 4 },
+        .select = { 'B', 0 },
+        .reset = { 'A', 6 },
+        .regulator = { 'A', 5 },
+        .fifo = { 'B', 7 },
+        .fifop = { 'E', 6 },
+        .cca = { 'D', 6 },
+        .sfd = { 'D', 4 },
     };
 
     cc2420_attach(node, &wiring);
@@ -17,8 +22,13 @@ static void _attach_micaz(node_t *node)
 static void _attach_1284p_radio(node_t *node)
 {
     static const cc2420_wiring_t wiring = {
-        .select = { 'B', 4 }, .reset = { 'A', 6 }, .regulator = { 'A', 5 },
-        .fifo = { 'B', 0 }, .fifop = { 'D', 2 }, .cca = { 'D', 6 }, .sfd = { 'D', 4 },
+        .select = { 'B', 4 },
+        .reset = { 'A', 6 },
+        .regulator = { 'A', 5 },
+        .fifo = { 'B', 0 },
+        .fifop = { 'D', 2 },
+        .cca = { 'D', 6 },
+        .sfd = { 'D', 4 },
     };
 
     cc2420_attach(node, &wiring);

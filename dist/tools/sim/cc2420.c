@@ -8,7 +8,12 @@
 #include "cc2420.h"
 #include "cc2420_chip.h"
 
-enum { SELECT, RESET, REGULATOR, INPUTS };
+enum {
+    SELECT,
+    RESET,
+    REGULATOR,
+    INPUTS
+};
 
 typedef struct {
     cc2420_t chip;

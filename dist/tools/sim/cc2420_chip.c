@@ -5,11 +5,30 @@
 #include "cc2420_chip.h"
 
 enum {
-    SXOSCON = 0x01, SRXON = 0x03, STXON = 0x04, STXONCCA = 0x05, SRFOFF = 0x06, SXOSCOFF = 0x07,
-    SFLUSHRX = 0x08, SFLUSHTX = 0x09, SACK = 0x0a,
-    MAIN = 0x10, MDMCTRL0 = 0x11, RSSI = 0x13, SYNCWORD = 0x14, TXCTRL = 0x15, RXCTRL0 = 0x16,
-    RXCTRL1 = 0x17, FSCTRL = 0x18, SECCTRL0 = 0x19, IOCFG0 = 0x1c, MANFIDL = 0x1e, MANFIDH = 0x1f,
-    FSMSTATE = 0x2c, TXFIFO = 0x3e, RXFIFO = 0x3f,
+    SXOSCON = 0x01,
+    SRXON = 0x03,
+    STXON = 0x04,
+    STXONCCA = 0x05,
+    SRFOFF = 0x06,
+    SXOSCOFF = 0x07,
+    SFLUSHRX = 0x08,
+    SFLUSHTX = 0x09,
+    SACK = 0x0a,
+    MAIN = 0x10,
+    MDMCTRL0 = 0x11,
+    RSSI = 0x13,
+    SYNCWORD = 0x14,
+    TXCTRL = 0x15,
+    RXCTRL0 = 0x16,
+    RXCTRL1 = 0x17,
+    FSCTRL = 0x18,
+    SECCTRL0 = 0x19,
+    IOCFG0 = 0x1c,
+    MANFIDL = 0x1e,
+    MANFIDH = 0x1f,
+    FSMSTATE = 0x2c,
+    TXFIFO = 0x3e,
+    RXFIFO = 0x3f,
 };
 
 #define COMMAND_RAM  0x80
@@ -50,9 +69,9 @@ static void _enter(cc2420_t *chip, cc2420_state_t state, unsigned ticks)
 static void _reset(cc2420_t *chip)
 {
     static const uint16_t defaults[0x40] = {
-        [MAIN] = 0xf800,    [MDMCTRL0] = 0x0ae2, [RSSI] = 0xe080,    [SYNCWORD] = 0xa70f,
-        [TXCTRL] = 0xa0ff,  [RXCTRL0] = 0x12e5,  [RXCTRL1] = 0x0a56, [FSCTRL] = 0x4165,
-        [SECCTRL0] = 0x03c4, [IOCFG0] = 0x0040,  [MANFIDL] = 0x233d, [MANFIDH] = 0x3000,
+        [MAIN] = 0xf800,     [MDMCTRL0] = 0x0ae2, [RSSI] = 0xe080,    [SYNCWORD] = 0xa70f,
+        [TXCTRL] = 0xa0ff,   [RXCTRL0] = 0x12e5,  [RXCTRL1] = 0x0a56, [FSCTRL] = 0x4165,
+        [SECCTRL0] = 0x03c4, [IOCFG0] = 0x0040,   [MANFIDL] = 0x233d, [MANFIDH] = 0x3000,
     };
 
     memcpy(chip->registers, defaults, sizeof(defaults));
@@ -316,7 +335,8 @@ static bool _owns(station_t *station, const frame_t *frame)
 {
     const uint8_t *ram = ((cc2420_t *)station)->ram;
 
-    return mac_accepts(frame, (addresses_t){ ram + RAM_PANID, ram + RAM_SHORTADR, ram + RAM_IEEEADR });
+    return mac_accepts(frame,
+                       (addresses_t){ ram + RAM_PANID, ram + RAM_SHORTADR, ram + RAM_IEEEADR });
 }
 
 static bool _start(station_t *station)

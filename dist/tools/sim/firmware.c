@@ -55,9 +55,8 @@ static void _load_symbols(firmware_t *firmware, Elf *elf)
         for (const Elf32_Sym *s = symbols; s < symbols + count; s++) {
             const char *name = elf_strptr(elf, header->sh_link, s->st_name);
             if (name && s->st_size && s->st_value < EEPROM_BASE) {
-                firmware->symbols[firmware->symbol_count++] = (symbol_t){
-                    name, s->st_value % RAM_BASE, s->st_size, s->st_value >= RAM_BASE
-                };
+                firmware->symbols[firmware->symbol_count++] =
+                    (symbol_t){ name, s->st_value % RAM_BASE, s->st_size, s->st_value >= RAM_BASE };
             }
         }
         return;

@@ -5,7 +5,11 @@
 #include "rfr2.h"
 
 enum {
-    SCCR0 = 0xdc, SCIRQM = 0xdf, SCIRQS = 0xe0, SCCNTLL = 0xe1, SCOCR1LL = 0xf5,
+    SCCR0 = 0xdc,
+    SCIRQM = 0xdf,
+    SCIRQS = 0xe0,
+    SCCNTLL = 0xe1,
+    SCOCR1LL = 0xf5,
 };
 
 #define SCCR0_SCEN    0x20

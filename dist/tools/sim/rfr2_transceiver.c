@@ -12,24 +12,59 @@
 #include "rfr2.h"
 
 enum {
-    TRXPR = 0x139, TRX_STATUS = 0x141, TRX_STATE = 0x142, TRX_CTRL_1 = 0x144, PHY_RSSI = 0x146,
-    PHY_ED_LEVEL = 0x147, PHY_CC_CCA = 0x148, TRX_CTRL_2 = 0x14c, IRQ_MASK = 0x14e,
-    IRQ_STATUS = 0x14f, RX_SYN = 0x155, XAH_CTRL_1 = 0x157, PART_NUM = 0x15c, VERSION_NUM = 0x15d,
-    MAN_ID_0 = 0x15e, SHORT_ADDR_0 = 0x160, PAN_ID_0 = 0x162, IEEE_ADDR_0 = 0x164,
-    XAH_CTRL_0 = 0x16c, CSMA_SEED_1 = 0x16e, CSMA_BE = 0x16f, TST_RX_LENGTH = 0x17b,
+    TRXPR = 0x139,
+    TRX_STATUS = 0x141,
+    TRX_STATE = 0x142,
+    TRX_CTRL_1 = 0x144,
+    PHY_RSSI = 0x146,
+    PHY_ED_LEVEL = 0x147,
+    PHY_CC_CCA = 0x148,
+    TRX_CTRL_2 = 0x14c,
+    IRQ_MASK = 0x14e,
+    IRQ_STATUS = 0x14f,
+    RX_SYN = 0x155,
+    XAH_CTRL_1 = 0x157,
+    PART_NUM = 0x15c,
+    VERSION_NUM = 0x15d,
+    MAN_ID_0 = 0x15e,
+    SHORT_ADDR_0 = 0x160,
+    PAN_ID_0 = 0x162,
+    IEEE_ADDR_0 = 0x164,
+    XAH_CTRL_0 = 0x16c,
+    CSMA_SEED_1 = 0x16e,
+    CSMA_BE = 0x16f,
+    TST_RX_LENGTH = 0x17b,
     FRAME_BUFFER = 0x180,
 };
 
 /* States, and the commands that lead to them */
 enum {
-    BUSY_RX = 0x01, BUSY_TX = 0x02, RX_ON = 0x06, TRX_OFF = 0x08, PLL_ON = 0x09, SLEEP = 0x0f,
-    BUSY_RX_AACK = 0x11, BUSY_TX_ARET = 0x12, RX_AACK_ON = 0x16, TX_ARET_ON = 0x19,
+    BUSY_RX = 0x01,
+    BUSY_TX = 0x02,
+    RX_ON = 0x06,
+    TRX_OFF = 0x08,
+    PLL_ON = 0x09,
+    SLEEP = 0x0f,
+    BUSY_RX_AACK = 0x11,
+    BUSY_TX_ARET = 0x12,
+    RX_AACK_ON = 0x16,
+    TX_ARET_ON = 0x19,
     IN_TRANSITION = 0x1f,
-    TX_START = 0x02, FORCE_TRX_OFF = 0x03, FORCE_PLL_ON = 0x04,
+    TX_START = 0x02,
+    FORCE_TRX_OFF = 0x03,
+    FORCE_PLL_ON = 0x04,
 };
 
 /* Bits of IRQ_STATUS; bit n has vector 57 + n */
-enum { PLL_LOCK = 0, RX_START = 2, RX_END = 3, CCA_ED_DONE = 4, TX_END = 6, AWAKE = 7, IRQS = 8 };
+enum {
+    PLL_LOCK = 0,
+    RX_START = 2,
+    RX_END = 3,
+    CCA_ED_DONE = 4,
+    TX_END = 6,
+    AWAKE = 7,
+    IRQS = 8
+};
 #define FIRST_VECTOR 57
 
 #define STATE_MASK     0x1f
@@ -370,7 +405,8 @@ void rfr2_attach_transceiver(node_t *node)
     trx->node = node;
     trx->r = node->avr->data;
     for (uint8_t irq = 0; irq < IRQS; irq++) {
-        rfr2_add_vector(node->avr, &trx->vectors[irq], FIRST_VECTOR + irq, IRQ_MASK, IRQ_STATUS, irq);
+        rfr2_add_vector(node->avr, &trx->vectors[irq], FIRST_VECTOR + irq, IRQ_MASK, IRQ_STATUS,
+                        irq);
     }
     node->device = (device_t){ TRXPR, FRAME_BUFFER - 1, _on_load, _on_store, trx };
     air_join(&trx->station, &ops, node->name);

@@ -43,7 +43,8 @@ static void _hash_public_key(mlkem_t *w, const pqkem_key_t *key, size_t offset)
     pqkem_sponge_start(&w->sponge, PQKEM_RATE_SHA3_256);
     for (size_t left = _public_key_bytes(w); left;) {
         size_t part = pqkem_min(left, sizeof(w->poly));
-        pqkem_sponge_absorb(&w->sponge, pqkem_key_view(key, offset, (uint8_t *)w->poly, part), part);
+        pqkem_sponge_absorb(&w->sponge, pqkem_key_view(key, offset, (uint8_t *)w->poly, part),
+                            part);
         offset += part;
         left -= part;
     }

@@ -8,7 +8,7 @@
 
 #define BLOCK PQKEM_AES_BLOCK_BYTES
 
-#define CCM_LENGTH_FIELD   1    /* the flags' code for a length of two bytes */
+#define CCM_LENGTH_FIELD   1 /* the flags' code for a length of two bytes */
 #define CCM_HAS_ASSOCIATED 0x40
 
 /* A CBC-MAC. A full block is encrypted only when more follows, as CMAC needs. */

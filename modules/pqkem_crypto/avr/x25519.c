@@ -72,16 +72,16 @@ static void _invert(ladder_t *l, fe_t z)
     uint8_t *kept = l->points[1].z;
     uint8_t *t = l->t0;
 
-    _power(l, t, z, 3, z);           /* 9 */
-    _power(l, eleven, z, 1, t);      /* 11 */
-    _power(l, t, eleven, 1, t);      /* 2^5 - 1 */
-    _power(l, kept, t, 5, t);        /* 2^10 - 1 */
-    _power(l, t, kept, 10, kept);    /* 2^20 - 1 */
-    _power(l, t, t, 20, t);          /* 2^40 - 1 */
-    _power(l, kept, t, 10, kept);    /* 2^50 - 1 */
-    _power(l, t, kept, 50, kept);    /* 2^100 - 1 */
-    _power(l, t, t, 100, t);         /* 2^200 - 1 */
-    _power(l, t, t, 50, kept);       /* 2^250 - 1 */
+    _power(l, t, z, 3, z);        /* 9 */
+    _power(l, eleven, z, 1, t);   /* 11 */
+    _power(l, t, eleven, 1, t);   /* 2^5 - 1 */
+    _power(l, kept, t, 5, t);     /* 2^10 - 1 */
+    _power(l, t, kept, 10, kept); /* 2^20 - 1 */
+    _power(l, t, t, 20, t);       /* 2^40 - 1 */
+    _power(l, kept, t, 10, kept); /* 2^50 - 1 */
+    _power(l, t, kept, 50, kept); /* 2^100 - 1 */
+    _power(l, t, t, 100, t);      /* 2^200 - 1 */
+    _power(l, t, t, 50, kept);    /* 2^250 - 1 */
     _power(l, z, t, 5, eleven);
 }
 

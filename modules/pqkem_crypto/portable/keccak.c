@@ -53,13 +53,13 @@ static inline void _round(uint64_t *restrict out, const uint64_t *restrict in, u
     UNROLL
     for (unsigned y = 0; y < 5; y++) {
         uint64_t row[5];
-    UNROLL
+        UNROLL
         for (unsigned x = 0; x < 5; x++) {
             /* pi brings lane (x + 3y, x) to (x, y) */
             unsigned column = (x + 3 * y) % 5;
             row[x] = _rotate(in[column + 5 * x] ^ theta[column], _rho[column + 5 * x]);
         }
-    UNROLL
+        UNROLL
         for (unsigned x = 0; x < 5; x++) {
             out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
         }

@@ -24,10 +24,10 @@ static void _sample(uint8_t noise[PQKEM_NOISE_BYTES])
 #  include <util/delay_basic.h>
 #  define HAVE_NOISE
 
-#  define STATE_MASK        0x1f
-#  define FORCE_OFF 0x03
-#  define STATE_RX_ON             0x06 /* the command and the state */
-#  define STATE_OFF           0x08
+#  define STATE_MASK  0x1f
+#  define FORCE_OFF   0x03
+#  define STATE_RX_ON 0x06 /* the command and the state */
+#  define STATE_OFF   0x08
 
 /* At least this long: a turn of the loop has three cycles, and the clock is at most 16 MHz. */
 #  define WAIT_US(us) _delay_loop_1(6 * (us))

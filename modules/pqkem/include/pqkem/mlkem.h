@@ -16,9 +16,10 @@ extern "C" {
 #endif
 
 /**
- * @name    Sizes in bytes
+ * @name    Sizes
  * @{
  */
+/** In bytes */
 #define PQKEM_MLKEM512_PUBLIC_KEY_BYTES  800
 #define PQKEM_MLKEM512_SECRET_KEY_BYTES  1632
 #define PQKEM_MLKEM512_CIPHERTEXT_BYTES  768
@@ -35,44 +36,43 @@ extern "C" {
 
 /** @brief  The part of the working memory that every parameter set has. Private. */
 typedef struct {
-    uint8_t rank;          /**< FIPS 203's k */
-    uint8_t message[32];   /**< m */
+    uint8_t rank;           /**< FIPS 203's k */
+    uint8_t message[32];    /**< m */
     uint8_t noise_seed[32]; /**< sigma or r */
-    uint8_t rho[32];       /**< The matrix's seed */
-    uint8_t bytes[48];     /**< A block of a key, a ciphertext or hash output */
-    uint16_t block[48];    /**< A block of coefficients, with room for the sampler's surplus */
-    uint16_t poly[256];    /**< The one polynomial that is ever unpacked */
-    pqkem_sponge_t sponge; /**< Every hash */
+    uint8_t rho[32];        /**< The matrix's seed */
+    uint8_t bytes[48];      /**< A block of a key, a ciphertext or hash output */
+    uint16_t block[48];     /**< A block of coefficients, with room for the sampler's surplus */
+    uint16_t poly[256];     /**< The one polynomial that is ever unpacked */
+    pqkem_sponge_t sponge;  /**< Every hash */
 } pqkem_mlkem_core_t;
 
 /** @brief  Working memory at rank @p k: the core, then a packed vector in the NTT domain */
-#define PQKEM_MLKEM_WORK(k)      \
-    struct {                     \
-        pqkem_mlkem_core_t core; \
-        uint8_t vector[384 * (k)]; \
-    }
+#define PQKEM_MLKEM_WORK(k)    \
+  struct {                     \
+    pqkem_mlkem_core_t core;   \
+    uint8_t vector[384 * (k)]; \
+  }
 
-/**
- * @name    Entries of @ref PQKEM_SCHEMES
- * @{
- */
-#if defined(MODULE_PQKEM_MLKEM512) || defined(DOXYGEN)
+/** @cond */
+/* The entries of PQKEM_SCHEMES */
+#if defined(MODULE_PQKEM_MLKEM512)
 #  define PQKEM_ENTRY_MLKEM512(X) X(MLKEM512, 1, "ml-kem-512", mlkem, 2, PQKEM_MLKEM_WORK(2))
 #else
 #  define PQKEM_ENTRY_MLKEM512(X)
 #endif
-#if defined(MODULE_PQKEM_MLKEM768) || defined(DOXYGEN)
+#if defined(MODULE_PQKEM_MLKEM768)
 #  define PQKEM_ENTRY_MLKEM768(X) X(MLKEM768, 2, "ml-kem-768", mlkem, 3, PQKEM_MLKEM_WORK(3))
 #else
 #  define PQKEM_ENTRY_MLKEM768(X)
 #endif
-#if defined(MODULE_PQKEM_MLKEM1024) || defined(DOXYGEN)
+#if defined(MODULE_PQKEM_MLKEM1024)
 #  define PQKEM_ENTRY_MLKEM1024(X) X(MLKEM1024, 3, "ml-kem-1024", mlkem, 4, PQKEM_MLKEM_WORK(4))
 #else
 #  define PQKEM_ENTRY_MLKEM1024(X)
 #endif
-#define PQKEM_FAMILY_MLKEM(X) PQKEM_ENTRY_MLKEM512(X) PQKEM_ENTRY_MLKEM768(X) PQKEM_ENTRY_MLKEM1024(X)
-/** @} */
+#define PQKEM_FAMILY_MLKEM(X) \
+  PQKEM_ENTRY_MLKEM512(X) PQKEM_ENTRY_MLKEM768(X) PQKEM_ENTRY_MLKEM1024(X)
+/** @endcond */
 
 #ifdef __cplusplus
 }

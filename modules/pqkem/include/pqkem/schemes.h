@@ -25,14 +25,20 @@ extern "C" {
 #define PQKEM_SECRET_BYTES 32 /**< Size of a shared secret */
 
 /** @cond */
-#define PQKEM_ENUMERATOR_(NAME, number, ...)                    PQKEM_##NAME = number,
+#define PQKEM_ENUMERATOR_(NAME, number, ...)                   PQKEM_##NAME = number,
 #define PQKEM_WORK_(NAME, number, name, family, variant, type) type NAME;
-#define PQKEM_PK_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_PUBLIC_KEY_BYTES];
-#define PQKEM_SK_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_SECRET_KEY_BYTES];
-#define PQKEM_CT_(NAME, ...)                                    uint8_t NAME[PQKEM_##NAME##_CIPHERTEXT_BYTES];
-union pqkem_any_pk { PQKEM_SCHEMES(PQKEM_PK_) };
-union pqkem_any_sk { PQKEM_SCHEMES(PQKEM_SK_) };
-union pqkem_any_ct { PQKEM_SCHEMES(PQKEM_CT_) };
+#define PQKEM_PK_(NAME, ...)                                   uint8_t NAME[PQKEM_##NAME##_PUBLIC_KEY_BYTES];
+#define PQKEM_SK_(NAME, ...)                                   uint8_t NAME[PQKEM_##NAME##_SECRET_KEY_BYTES];
+#define PQKEM_CT_(NAME, ...)                                   uint8_t NAME[PQKEM_##NAME##_CIPHERTEXT_BYTES];
+union pqkem_any_pk {
+    PQKEM_SCHEMES(PQKEM_PK_)
+};
+union pqkem_any_sk {
+    PQKEM_SCHEMES(PQKEM_SK_)
+};
+union pqkem_any_ct {
+    PQKEM_SCHEMES(PQKEM_CT_)
+};
 /** @endcond */
 
 /** @brief  A scheme, such as `PQKEM_MLKEM512`. One that is not selected has no name here. */

@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 #ifndef CONFIG_PQKEM_CHANNEL_RETRY_MS
-/** @brief  The first wait before something is sent again; it doubles up to three times */
+/** @brief  The first wait before something is sent again; it doubles twice */
 #  define CONFIG_PQKEM_CHANNEL_RETRY_MS 500
 #endif
 
@@ -50,7 +50,7 @@ extern "C" {
  * The KEM's workspace is on the stack, so that it shares memory with X25519 and SHA-512.
  */
 #define PQKEM_CHANNEL_STACK_BYTES \
-    (sizeof(pqkem_workspace_t) > 900 ? sizeof(pqkem_workspace_t) + 520 : 1420)
+  (sizeof(pqkem_workspace_t) > 900 ? sizeof(pqkem_workspace_t) + 520 : 1420)
 
 /** @brief  Kinds of event */
 typedef enum {

@@ -33,6 +33,7 @@ typedef struct {
     uint8_t state;
     uint8_t failures; /* handshakes in a row */
     bool polled;
+    bool renewing;
     pqkem_callback_t callback;
     void *context;
     uint32_t heard; /* when the gateway last spoke */
@@ -76,7 +77,7 @@ uint32_t pqkem_node_wait(const pqkem_node_t *node, uint32_t now);
  *
  * @retval  0           queued
  * @retval  -ENOTCONN   there is no session
- * @retval  -EBUSY      an earlier record is still on its way
+ * @retval  -EBUSY      an earlier record is still on its way, or the session is about to renew
  * @retval  -EMSGSIZE   @p len is above @ref PQKEM_PAYLOAD_MAX
  * @retval  -EOVERFLOW  the session has used up its counter
  */

@@ -25,8 +25,9 @@ extern "C" {
 
 /* A handshake message is an X25519 key, the KEM's key or ciphertext, and two tags. */
 #define PQKEM_MESSAGE_BYTES(kem_bytes) (PQKEM_X25519_BYTES + (kem_bytes) + 2 * 16)
-#define PQKEM_MESSAGE_MAX \
-    PQKEM_MESSAGE_BYTES(PQKEM_PUBLIC_KEY_MAX > PQKEM_CIPHERTEXT_MAX ? PQKEM_PUBLIC_KEY_MAX : PQKEM_CIPHERTEXT_MAX)
+#define PQKEM_MESSAGE_MAX                                                                \
+  PQKEM_MESSAGE_BYTES(PQKEM_PUBLIC_KEY_MAX > PQKEM_CIPHERTEXT_MAX ? PQKEM_PUBLIC_KEY_MAX \
+                                                                  : PQKEM_CIPHERTEXT_MAX)
 #define PQKEM_BITMAP_MAX ((PQKEM_MESSAGE_MAX - 1) / (8 * PQKEM_FRAGMENT_BYTES) + 1)
 
 /* Byte for byte as it is sent. Generation, boot and attempt together order a node's hellos. */
@@ -88,10 +89,10 @@ typedef struct {
 typedef struct {
     pqkem_record_keys_t keys;
     uint32_t began;
-    uint32_t sent;      /* the last counter used */
-    uint32_t newest;    /* the highest counter received */
-    uint32_t window;    /* bit i: newest - i has been received */
-    uint32_t ack_due;   /* the counter to acknowledge, or 0 */
+    uint32_t sent;    /* the last counter used */
+    uint32_t newest;  /* the highest counter received */
+    uint32_t window;  /* bit i: newest - i has been received */
+    uint32_t ack_due; /* the counter to acknowledge, or 0 */
     pqkem_retry_t retry;
     bool welcome_due;
     uint8_t outbox_len; /* 0 when empty */

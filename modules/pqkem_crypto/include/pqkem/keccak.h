@@ -10,7 +10,7 @@
  *
  * The state is reached a lane (8 bytes) at a time, since back ends lay it out as they like. The
  * fast AVR back end has one state at a fixed address, which belongs to a thread from
- * @ref pqkem_keccak_open to @ref pqkem_keccak_close: **never open two states in one thread.**
+ * @ref pqkem_keccak_open to @ref pqkem_keccak_close. **Never open two states in one thread.**
  */
 
 #include <stdint.h>

@@ -32,7 +32,7 @@ extern "C" {
  *
  * The linker puts `.progmem.gcc*` first, so `lpm` reaches it however much else is in flash.
  */
-#  define PQKEM_ROM(name) __attribute__((section(".progmem.gcc_" #name))) name
+#  define PQKEM_ROM(name) __attribute__((section(".progmem.gcc_" #  name))) name
 /** @brief  `memcpy` from a @ref PQKEM_ROM constant */
 #  define pqkem_rom_copy memcpy_P
 /** @brief  One byte of a @ref PQKEM_ROM constant */

@@ -1,0 +1,294 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The real channel code under loss, restarts, replay and forgery. */
+
+#include <errno.h>
+
+#include "check.h"
+#include "mock_network.h"
+#include "pqkem/random.h"
+
+#define HANDSHAKE_PACKETS 22
+#define FRAGMENTS         10
+#define MINUTE            60000u
+
+#define NODE             (&mock.nodes[0])
+#define AT_NODE(type)    (mock.node_events[0].count[PQKEM_EVENT_##type])
+#define AT_GATEWAY(type) (mock.gateway_events.count[PQKEM_EVENT_##type])
+
+static void _start_connected(void)
+{
+    mock_start(1, 4, 4, 0);
+    CHECK(mock_connect(1000));
+}
+
+static void _check_both_directions(void)
+{
+    unsigned up = AT_GATEWAY(DATA);
+    unsigned down = AT_NODE(DATA);
+
+    mock.loss_percent = 0;
+    mock_run(5000);
+    CHECK(pqkem_node_send(NODE, "up", 2, true) == 0);
+    CHECK(pqkem_gateway_send(&mock.gateway, mock_id(0), "down", 4, true) == 0);
+    mock_run(5000);
+    CHECK(AT_GATEWAY(DATA) == up + 1 && !memcmp(mock.gateway_events.data, "up", 2));
+    CHECK(AT_NODE(DATA) == down + 1 && !memcmp(mock.node_events[0].data, "down", 4));
+}
+
+static void lossless_handshake_takes_22_packets(void)
+{
+    _start_connected();
+    CHECK(mock.sent == HANDSHAKE_PACKETS);
+    for (unsigned i = 0; i < mock.sent; i++) {
+        CHECK(mock.log[i].bytes[0] < 0x40);
+    }
+    _check_both_directions();
+}
+
+static void any_one_packet_may_be_lost(void)
+{
+    for (unsigned drop = 1; drop <= HANDSHAKE_PACKETS; drop++) {
+        mock_start(1, 4, 4, 0);
+        mock.drop = drop;
+        CHECK(mock_connect(3000));
+        CHECK(AT_NODE(CONNECTING) == 1 && AT_GATEWAY(CONNECTED) == 1);
+        CHECK(mock.sent <= HANDSHAKE_PACKETS + 3);
+        _check_both_directions();
+    }
+}
+
+static void connects_under_heavy_loss(void)
+{
+    for (unsigned seed = 0; seed < 200; seed++) {
+        mock_start(1, 4, 4, seed);
+        mock.loss_percent = seed % 2 ? 30 : 50;
+        CHECK(mock_connect(seed % 2 ? MINUTE : 5 * MINUTE));
+    }
+}
+
+static void confirmed_records_arrive_once_and_end_in_an_outcome(void)
+{
+    _start_connected();
+    mock.loss_percent = 60;
+    for (uint32_t number = 1; number <= 300; number++) {
+        unsigned arrived = AT_GATEWAY(DATA);
+        unsigned delivered = AT_NODE(DELIVERED);
+        while (pqkem_node_send(NODE, &number, sizeof(number), true) < 0) {
+            mock_run(1000);
+        }
+        mock_run(MINUTE - 1000);
+        CHECK(AT_NODE(DELIVERED) + AT_NODE(UNKNOWN) == number);
+        CHECK(AT_GATEWAY(DATA) - arrived <= 1);
+        CHECK(AT_GATEWAY(DATA) - arrived >= AT_NODE(DELIVERED) - delivered);
+    }
+    CHECK(AT_NODE(DELIVERED) > 250 && AT_NODE(UNKNOWN) > 0);
+}
+
+static void either_side_may_restart_at_any_packet(void)
+{
+    for (unsigned i = 0; i < 2 * (HANDSHAKE_PACKETS + 1); i++) {
+        mock_start(1, 4, 4, 0);
+        for (unsigned packets = i / 2; packets; packets--) {
+            mock_packet_t packet = mock_take_from_node(0);
+            packet = packet.len ? packet : mock_take_from_gateway();
+            mock_deliver(&packet);
+        }
+        if (i % 2) {
+            mock_restart_node(0);
+        }
+        else {
+            mock_restart_gateway();
+        }
+        mock_run(3 * MINUTE);
+        _check_both_directions();
+    }
+}
+
+static void replays_deliver_nothing_and_end_nothing(void)
+{
+    _start_connected();
+    _check_both_directions();
+    pqkem_node_reconnect(NODE, mock.now);
+    CHECK(mock_connect(5000));
+    _check_both_directions();
+
+    mock_events_t node = mock.node_events[0];
+    mock_events_t gateway = mock.gateway_events;
+    unsigned recorded = mock.sent;
+    for (unsigned i = 0; i < recorded; i++) {
+        mock_deliver(&mock.log[i]);
+        mock_run(100);
+    }
+    CHECK(!memcmp(&node, &mock.node_events[0], sizeof(node)));
+    CHECK(!memcmp(&gateway, &mock.gateway_events, sizeof(gateway)));
+    for (unsigned i = recorded; i < mock.sent; i++) {
+        CHECK(mock.log[i].bytes[0] != 0x12); /* no message 1, and so no public-key work */
+    }
+    _check_both_directions();
+}
+
+/* Before each real packet come copies with each byte changed, and of each shorter length. */
+static void damaged_packets_change_nothing(void)
+{
+    mock_start(1, 4, 4, 0);
+    for (unsigned i = 0; i < HANDSHAKE_PACKETS + 2; i++) {
+        if (i == HANDSHAKE_PACKETS) {
+            CHECK(pqkem_node_send(NODE, "reading", 7, true) == 0);
+        }
+        mock_packet_t packet = mock_take_from_node(0);
+        packet = packet.len ? packet : mock_take_from_gateway();
+        CHECK(packet.len);
+        for (size_t at = 0; at < 2 * packet.len; at++) {
+            mock_packet_t damaged = packet;
+            damaged.len = at % 2 ? packet.len : at / 2;
+            damaged.bytes[at / 2] ^= 1 << mock_random(8);
+            mock_deliver(&damaged);
+        }
+        CHECK(AT_GATEWAY(DATA) == (i > HANDSHAKE_PACKETS) && !AT_NODE(DELIVERED));
+        mock_deliver(&packet);
+    }
+    CHECK(AT_NODE(CONNECTING) == 1 && AT_NODE(DELIVERED) == 1 && AT_GATEWAY(DATA) == 1);
+    CHECK(!mock_take_from_node(0).len && !mock_take_from_gateway().len);
+}
+
+static void two_answers_to_one_hello_never_mix(void)
+{
+    mock_packet_t first[FRAGMENTS];
+
+    mock_start(1, 4, 4, 0);
+    mock_packet_t hello = mock_take_from_node(0);
+    mock_deliver(&hello);
+    for (unsigned i = 0; i < FRAGMENTS; i++) {
+        first[i] = mock_take_from_gateway();
+    }
+    mock_restart_gateway();
+    mock_deliver(&hello);
+    for (unsigned i = 0; i < FRAGMENTS; i++) {
+        mock_packet_t second = mock_take_from_gateway();
+        mock_deliver(&second);
+        mock_deliver(&first[(i + 1) % FRAGMENTS]);
+    }
+    CHECK(mock_connect(1000) && AT_NODE(CONNECTING) == 1);
+}
+
+static void the_window_takes_reordered_records_once(void)
+{
+    mock_packet_t records[40];
+
+    _start_connected();
+    for (unsigned i = 0; i < 40; i++) {
+        CHECK(pqkem_node_send(NODE, "x", 1, false) == 0);
+        records[i] = mock_take_from_node(0);
+    }
+    for (unsigned i = 80; i--;) {
+        mock_deliver(&records[i % 40]);
+    }
+    CHECK(AT_GATEWAY(DATA) == 32);
+}
+
+static void a_crowd_connects_through_cookies(void)
+{
+    unsigned cookies = 0;
+
+    mock_start(MOCK_NODES_MAX, MOCK_NODES_MAX, 2, 0);
+    CHECK(mock_connect(5 * MINUTE));
+    CHECK(pqkem_gateway_sessions(&mock.gateway) == MOCK_NODES_MAX);
+    for (unsigned i = 0; i < mock.sent && i < MOCK_LOG_MAX; i++) {
+        cookies += mock.log[i].bytes[0] == 0x11;
+    }
+    CHECK(cookies > 0);
+    for (unsigned node = 0; node < MOCK_NODES_MAX; node++) {
+        CHECK(pqkem_gateway_send(&mock.gateway, mock_id(node), &node, 1, true) == 0);
+    }
+    mock_run(5000);
+    for (unsigned node = 0; node < MOCK_NODES_MAX; node++) {
+        CHECK(mock.node_events[node].len == 1 && mock.node_events[node].data[0] == node);
+    }
+}
+
+static void a_full_gateway_says_so_until_there_is_room(void)
+{
+    mock_start(3, 2, 8, 0);
+    CHECK(!mock_connect(MINUTE));
+    CHECK(pqkem_gateway_sessions(&mock.gateway) == 2 && mock.gateway_events.error == -ENOSPC);
+    mock.node_count = 0;
+    pqkem_gateway_drop(&mock.gateway, mock_id(0));
+    pqkem_gateway_drop(&mock.gateway, mock_id(1));
+    pqkem_gateway_drop(&mock.gateway, mock_id(2));
+    CHECK(pqkem_gateway_sessions(&mock.gateway) == 0);
+    mock.node_count = 1;
+    mock_run(3 * MINUTE);
+    _check_both_directions();
+}
+
+static void a_revoked_node_is_refused(void)
+{
+    _start_connected();
+    CHECK(pqkem_gateway_send(&mock.gateway, mock_id(0), "x", 1, true) == 0);
+    mock.floor = 2;
+    pqkem_gateway_drop(&mock.gateway, mock_id(0));
+    CHECK(AT_GATEWAY(UNKNOWN) == 1 && AT_GATEWAY(DISCONNECTED) == 1);
+    mock_run(5 * MINUTE);
+    CHECK(!pqkem_node_is_connected(NODE) && mock.gateway_events.error == -EACCES);
+}
+
+static void sessions_renew_by_age_and_by_count(void)
+{
+    _start_connected();
+    mock_run(23 * 60 * MINUTE);
+    CHECK(AT_NODE(CONNECTED) == 1);
+    mock_run(2 * 60 * MINUTE);
+    CHECK(AT_NODE(CONNECTED) == 2);
+
+    NODE->session.sent = (1ul << 24) - 1;
+    CHECK(pqkem_node_send(NODE, "x", 1, true) == 0);
+    mock_run(5000);
+    CHECK(AT_NODE(CONNECTED) == 3 && AT_NODE(DELIVERED) == 1);
+
+    mock.loss_percent = 100;
+    mock_run(26 * 60 * MINUTE);
+    CHECK(pqkem_gateway_sessions(&mock.gateway) == 0);
+}
+
+static void send_names_what_is_wrong(void)
+{
+    uint8_t data[PQKEM_PAYLOAD_MAX + 1] = { 0 };
+
+    mock_start(1, 4, 4, 0);
+    CHECK(pqkem_node_send(NODE, data, 1, true) == -ENOTCONN);
+    CHECK(pqkem_gateway_send(&mock.gateway, mock_id(0), data, 1, true) == -ENOTCONN);
+    CHECK(mock_connect(1000));
+    CHECK(pqkem_node_send(NODE, data, sizeof(data), true) == -EMSGSIZE);
+    CHECK(pqkem_node_send(NODE, data, PQKEM_PAYLOAD_MAX, true) == 0);
+    CHECK(pqkem_node_send(NODE, data, 1, true) == -EBUSY);
+    mock_run(1000);
+    CHECK(mock.gateway_events.len == PQKEM_PAYLOAD_MAX);
+    CHECK(pqkem_node_send(NODE, NULL, 0, true) == 0);
+    mock_run(1000);
+    CHECK(mock.gateway_events.len == 0 && AT_NODE(DELIVERED) == 2);
+}
+
+int main(int argc, char **argv)
+{
+    static const uint8_t seed[PQKEM_SEED_BYTES];
+    static const case_t cases[] = {
+        CASE(lossless_handshake_takes_22_packets),
+        CASE(any_one_packet_may_be_lost),
+        CASE(connects_under_heavy_loss),
+        CASE(confirmed_records_arrive_once_and_end_in_an_outcome),
+        CASE(either_side_may_restart_at_any_packet),
+        CASE(replays_deliver_nothing_and_end_nothing),
+        CASE(damaged_packets_change_nothing),
+        CASE(two_answers_to_one_hello_never_mix),
+        CASE(the_window_takes_reordered_records_once),
+        CASE(a_crowd_connects_through_cookies),
+        CASE(a_full_gateway_says_so_until_there_is_room),
+        CASE(a_revoked_node_is_refused),
+        CASE(sessions_renew_by_age_and_by_count),
+        CASE(send_names_what_is_wrong),
+    };
+
+    pqkem_random_seed(seed, sizeof(seed));
+    return run_cases(cases, sizeof(cases) / sizeof(cases[0]), argc, argv);
+}

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from deployment import Deployment
+from pqkem.build import SANITIZED, Image
+from pqkem.probe import Probe
+from pqkem.processes import Processes
+from pqkem.schemes import SCHEMES
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=30,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+PLATFORMS = {
+    "host": Image("probe", "linux", tuple(SCHEMES), flags=SANITIZED),
+    "avr": Image("probe", "atmega1284p", tuple(SCHEMES)),
+    "avr-small": Image("probe", "atmega1284p", tuple(SCHEMES), "small"),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--vectors", type=Path, help="a folder of .rsp files to check as well")
+
+
+def pytest_unconfigure(config):
+    """Ends the output with a line for scripts."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors = (
+            len(reporter.stats.get(k, [])) for k in ("passed", "failed", "error")
+        )
+        print(f"{passed} passed, {failed + errors} failed")
+
+
+@pytest.fixture(scope="session", params=PLATFORMS)
+def probe(request):
+    with Probe(PLATFORMS[request.param]) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def avr():
+    with Probe(PLATFORMS["avr"]) as running:
+        yield running
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Processes() as processes:
+        yield Deployment(tmp_path, processes)

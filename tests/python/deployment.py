@@ -1,0 +1,67 @@
+"""A network in a temporary folder, with real gateways, nodes and simulators on loopback."""
+
+import json
+
+from pqkem import network, provision, report, schemes
+from pqkem.build import SANITIZED, Image, simulator
+from pqkem.processes import free_port
+
+NODE = "02:00:00:00:00:00:00:01"
+OTHER_NODE = "02:00:00:00:00:00:00:02"
+MICAZ = Image("kem_node", "micaz")
+
+
+def linux(program):
+    return Image(program, "linux", tuple(schemes.SCHEMES), flags=SANITIZED).build()
+
+
+class Deployment:
+    def __init__(self, folder, processes):
+        self.folder = folder
+        self.processes = processes
+        self.file = folder / "network.json"
+        self.port = free_port()
+        self._images = 0
+        network.Network().save(self.file, replace=False)
+
+    @property
+    def network(self):
+        return network.load(self.file)
+
+    def _new_path(self):
+        self._images += 1
+        return self.folder / f"{self._images}.eeprom"
+
+    def node_image(self, node=NODE, kem="ml-kem-512"):
+        path = self._new_path()
+        provision.provision_node(self.file, network.parse_id(node), schemes.find(kem), path)
+        return path
+
+    def gateway_image(self):
+        provision.provision_gateway(self.file, path := self._new_path())
+        return path
+
+    def start_gateway(self, image=None):
+        options = [f"--eeprom={image or self.gateway_image()}", f"--listen=127.0.0.1:{self.port}"]
+        self.processes.start("gateway", [linux("kem_gateway"), *options])
+        self.event("ready")
+
+    def start_node(self, image, name="node"):
+        options = [f"--eeprom={image}", f"--peer=127.0.0.1:{self.port}"]
+        self.processes.start(name, [linux("kem_node"), *options])
+
+    def start_micaz(self, *images, options=(), firmware=MICAZ):
+        command = [simulator(), f"--zep-peer={self.port}", f"--report={self.folder / 'report'}"]
+        for image in images:
+            command += [f"--node=micaz:{firmware.build()}", f"--eeprom={image}"]
+        self.processes.start("sim", [*command, *options])
+
+    def stop_sim(self):
+        self.processes.stop("sim")
+        return report.read(self.folder / "report")
+
+    def event(self, kind, *texts):
+        return json.loads(self.processes.expect("gateway", f'"event":"{kind}"', *texts))
+
+    def command(self, text, node=NODE):
+        self.processes.type("gateway", f"send {node} {text}")

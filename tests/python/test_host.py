@@ -1,0 +1,20 @@
+"""Runs each case of the C tests under tests/host, with sanitizers."""
+
+import subprocess
+
+import pytest
+
+from pqkem.build import SANITIZED, Image
+
+PROGRAMS = {name: Image(name, flags=SANITIZED).build() for name in ("channel", "store")}
+CASES = [
+    (name, case)
+    for name, program in PROGRAMS.items()
+    for case in subprocess.check_output([program], text=True).split()
+]
+
+
+@pytest.mark.parametrize(("name", "case"), CASES)
+def test_case(name, case):
+    result = subprocess.run([PROGRAMS[name], case], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr

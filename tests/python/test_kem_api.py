@@ -1,0 +1,86 @@
+"""What holds for every scheme."""
+
+import dataclasses
+import errno
+import hashlib
+import subprocess
+
+import pytest
+
+from pqkem.build import Image
+from pqkem.drbg import Drbg
+from pqkem.kem import Kem, RefusedError
+from pqkem.probe import Probe
+from pqkem.schemes import DEFAULT, SCHEMES
+
+# SHA-256 of the first record of NIST's known-answer file, as PQClean publishes it
+NIST_DIGESTS = {
+    "ml-kem-512": "c70041a761e01cd6426fa60e9fd6a4412c2be817386c8d0f3334898082512782",
+    "ml-kem-768": "5352539586b6c3df58be6158a6250aeff402bd73060b0a3de68850ac074c17c3",
+    "ml-kem-1024": "f580d851e5fb27e6876e5e203fa18be4cdbfd49e05d48fec3d3992c8f43a13e6",
+}
+
+
+def nist_digest(kem):
+    seed = Drbg(bytes(range(48))).draw(48)
+    generator = Drbg(seed)
+    pk, sk = kem.keygen(generator.draw(kem.scheme.keygen_coins))
+    ct, ss = kem.encaps(pk, generator.draw(kem.scheme.encaps_coins))
+    assert kem.decaps(sk, ct) == ss
+    fields = {"seed": seed, "pk": pk, "sk": sk, "ct": ct, "ss": ss}
+    lines = ["count = 0", *(f"{name} = {value.hex().upper()}" for name, value in fields.items())]
+    return hashlib.sha256("".join(line + "\n" for line in lines).encode()).hexdigest()
+
+
+@pytest.mark.parametrize("name", NIST_DIGESTS)
+def test_nist_digest(probe, name):
+    assert nist_digest(Kem(probe, SCHEMES[name])) == NIST_DIGESTS[name]
+
+
+@pytest.mark.parametrize("flags", ["-O2", "-Os -flto"])
+def test_nist_digest_with_three_byte_return_addresses(flags):
+    with Probe(Image("probe", "atmega2560", flags=flags)) as probe:
+        assert nist_digest(Kem(probe, DEFAULT)) == NIST_DIGESTS[DEFAULT.name]
+
+
+@pytest.mark.parametrize("off", [-1, 1])
+def test_lengths_are_checked(probe, off):
+    kem = Kem(probe, DEFAULT)
+    pk, sk, ct = bytes(DEFAULT.public_key), bytes(DEFAULT.secret_key), bytes(DEFAULT.ciphertext)
+
+    def wrong(field):
+        return Kem(probe, dataclasses.replace(DEFAULT, **{field: getattr(DEFAULT, field) + off}))
+
+    calls = [
+        lambda: kem.keygen(bytes(64 + off)),
+        lambda: wrong("public_key").keygen(bytes(64)),
+        lambda: wrong("secret_key").keygen(bytes(64)),
+        lambda: kem.encaps(pk, bytes(32 + off)),
+        lambda: kem.encaps(bytes(len(pk) + off), bytes(32)),
+        lambda: wrong("ciphertext").encaps(pk, bytes(32)),
+        lambda: kem.decaps(sk, bytes(len(ct) + off)),
+        lambda: kem.decaps(bytes(len(sk) + off), ct),
+        lambda: kem.decaps_seed(bytes(64 + off), ct),
+    ]
+    for call in calls:
+        with pytest.raises(RefusedError, match="EINVAL"):
+            call()
+
+
+@pytest.mark.parametrize("target", ["linux", "atmega1284p"])
+def test_unseeded_generator_and_unselected_scheme(target):
+    with Probe(Image("probe", target)) as probe:
+        kem = Kem(probe, DEFAULT)
+        for call in (lambda: kem.keygen(None), lambda: kem.encaps(bytes(800), None)):
+            with pytest.raises(RefusedError, match="ENODEV"):
+                call()
+        with pytest.raises(RefusedError) as caught:
+            Kem(probe, SCHEMES["ml-kem-768"]).keygen(bytes(64))
+        assert caught.value.errno == errno.ENOTSUP
+
+
+def test_a_node_carries_no_code_that_it_does_not_call():
+    symbols = subprocess.check_output(["avr-nm", Image("kem_node", "micaz").build()], text=True)
+    assert "pqkem_mlkem_encaps" in symbols
+    for unused in ("pqkem_mlkem_keygen", "pqkem_mlkem_decaps", "pqkem_gateway", "MLKEM768"):
+        assert unused not in symbols

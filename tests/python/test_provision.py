@@ -1,0 +1,111 @@
+"""The network file and EEPROM images, through the command and through the firmware."""
+
+import json
+import stat
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from deployment import NODE, linux
+from pqkem import network
+from pqkem.cli import main
+
+VERSION_1 = {
+    "format": "pqkem-network",
+    "version": 1,
+    "key": bytes(range(32)).hex(),
+    "gateway": "02:00:00:00:00:00:00:fe",
+    "channel": 15,
+    "pan": 4660,
+    "nodes": {NODE: {"generation": 3, "kem": "ml-kem-768"}},
+}
+
+
+def test_secrets_are_private_unprinted_and_never_overwritten(tmp_path, capsys):
+    file, image = tmp_path / "network.json", tmp_path / "node.eeprom"
+    create = ["network", "create", str(file), "--channel=11", "--pan=0xbeef"]
+    provision = ["provision", "node", str(file), f"--id={NODE}", f"--output={image}"]
+    assert main(create) == main(provision) == 0
+    before = file.read_bytes(), image.read_bytes()
+    assert main(create) == main(provision) == 1
+    assert (file.read_bytes(), image.read_bytes()) == before
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()} == {0o600}
+
+    made = network.load(file)
+    assert (made.channel, made.pan) == (11, 0xBEEF)
+    assert made.key.hex() not in "".join(capsys.readouterr())
+    assert made.key not in image.read_bytes()
+
+
+def test_each_provisioning_has_its_own_generation_key_and_seed(site):
+    paths = [site.folder / f"copy{i}" for i in range(8)]
+    command = ["provision", "node", str(site.file), f"--id={NODE}", "-o"]
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(lambda path: main([*command, str(path)]), paths)) == {0}
+    images = [path.read_bytes() for path in paths]
+    assert sorted(int.from_bytes(image[12:16]) for image in images) == list(range(1, 9))
+    assert len({image[32:64] for image in images}) == len({image[132:164] for image in images}) == 8
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_version_1_opens(tmp_path, capsys, encoding):
+    file = tmp_path / "network.json"
+    file.write_text(json.dumps(VERSION_1, indent=1), encoding, newline="\r\n")
+    assert main(["network", "list", str(file)]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "gateway 02:00:00:00:00:00:00:fe channel 15 pan 0x1234",
+        f"node {NODE} generation 3 ml-kem-768",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"format": "other"}, "not a pqkem network file"),
+        ({"key": "5ec2e7"}, '"key" is not 64 hex digits'),
+        ({"channel": 27}, "11 to 26"),
+        ({"nodes": {NODE: {"generation": 0, "kem": ""}}}, "impossible generation"),
+        (
+            {"nodes": dict.fromkeys([NODE, NODE.replace(":", "-")], VERSION_1["nodes"][NODE])},
+            "twice",
+        ),
+    ],
+)
+def test_bad_network_files(tmp_path, capsys, change, message):
+    (file := tmp_path / "network.json").write_text(json.dumps(VERSION_1 | change))
+    assert main(["provision", "gateway", str(file), f"--output={tmp_path / 'image'}"]) == 1
+    assert message in (error := capsys.readouterr().err)
+    assert "5ec2e7" not in error
+    assert list(tmp_path.iterdir()) == [file]
+
+
+@pytest.mark.parametrize(
+    "text", ["02-00-00-00-00-00-00-AB", "0x02000000000000ab", " 0200.0000.0000.00aB "]
+)
+def test_id_spellings(text):
+    assert network.format_id(network.parse_id(text)) == "02:00:00:00:00:00:00:ab"
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda image: b"", "not provisioned"),
+        (lambda image: image[:4] + b"\2" + image[5:], "newer format"),
+        (lambda image: image[:40] + bytes([image[40] ^ 1]) + image[41:], "damaged"),
+        (lambda image: image[:140] + bytes([image[140] ^ 1]) + image[141:], "damaged"),
+        (lambda image: image[:-1] + b"\1", "damaged"),
+        (lambda image: image[:-1], "damaged"),
+    ],
+    ids=["empty", "version", "key", "seed", "floor", "short"],
+)
+def test_a_gateway_names_what_is_wrong_with_its_image(site, damage, message):
+    site.node_image()
+    site.node_image()
+    image = site.gateway_image()
+    image.write_bytes(damage(image.read_bytes()))
+    command = [linux("kem_gateway"), f"--eeprom={image}", f"--listen=127.0.0.1:{site.port}"]
+    result = subprocess.run(command, capture_output=True, timeout=60, check=False)
+    assert result.returncode == 1
+    assert message in json.loads(result.stdout)["reason"]

@@ -1,0 +1,113 @@
+"""The simulator's measurements and radio models, on small firmware from tests/sim."""
+
+import subprocess
+
+import pytest
+
+from pqkem import report
+from pqkem.build import ROOT, simulator
+
+MICAZ = ["-mmcu=atmega128", "-DF_CPU=7372800UL", "-DMODULE_PQKEM_MLKEM512"]
+MICAZ += ["-isystem", "boards/avr/include", "boards/micaz/board.c", "boards/micaz/cc2420.c"]
+MICAZ += [f"-I{folder}" for folder in ROOT.glob("modules/*/include")]
+BOARDS = {
+    "atmega1284p": ["-mmcu=atmega1284p"],
+    "atmega256rfr2-xpro": ["-mmcu=atmega256rfr2", "-DF_CPU=16000000UL"],
+    "micaz": MICAZ,
+}
+
+
+@pytest.fixture
+def node(tmp_path):
+    def compile_for(board, name, *flags):
+        elf = tmp_path / f"{name}{len(flags)}.elf"
+        command = ["avr-gcc", "-Os", *BOARDS[board], *flags, f"tests/sim/{name}.c", "-o", elf]
+        subprocess.run(command, cwd=ROOT, check=True)
+        return f"--node={board}:{elf}"
+
+    return compile_for
+
+
+@pytest.fixture
+def simulate(tmp_path):
+    def run(*options, status=0):
+        command = [simulator(), "--seconds=1", f"--report={tmp_path / 'report'}", *options]
+        result = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+        assert result.returncode == status, result.stderr
+        return result.stderr if status else report.read(tmp_path / "report")
+
+    return run
+
+
+def lines(events, name):
+    return [event["text"] for event in report.select(events, "line", node=name)]
+
+
+def test_cycles_stack_and_profile(node, simulate):
+    events = simulate(node("atmega1284p", "measured"), "--measure=known", "--profile")
+    assert report.select(events, "call", function="known", cycles=50, stack=5)
+    assert report.select(events, "profile", function="known", cycles=46)
+    assert report.select(events, "stack", name="boot", used=7)
+    assert report.select(events, "summary", static=100, ram=16384)
+
+
+def test_faults(node, simulate):
+    firmware = node("atmega1284p", "measured")
+    assert "callee-saved" in simulate(firmware, "--guard=careless", status=1)
+    assert "--until" in simulate(firmware, "--until=never", status=1)
+    assert "stack overflow" in simulate(node("atmega1284p", "measured", "-DOVERFLOW"), status=1)
+
+
+@pytest.fixture
+def rfr2_pair(node):
+    board = "atmega256rfr2-xpro"
+    return [node(board, "rfr2_radio", "-DSENDER"), node(board, "rfr2_radio")]
+
+
+def test_rfr2_filters_acknowledges_and_protects_its_buffer(rfr2_pair, simulate):
+    events = simulate(*rfr2_pair)
+    statuses = enumerate([5, 0, 5, 0], 1)  # 5 is NO_ACK
+    assert lines(events, "node1") == [f"frame {n} status {status}" for n, status in statuses]
+    assert lines(events, "node2") == [
+        "noise 1",
+        "noise f",
+        "got 2 of 100 bytes",
+        "got 4 of 100 bytes",
+    ]
+
+    frames = report.select(events, "frame")
+    assert [int(frame["hex"][4:6]) for frame in frames] == [1] * 4 + [2, 2] + [3] * 4 + [4, 4]
+    assert frames[5]["us"] - frames[4]["us"] == 32 * (6 + 100) + 192
+
+
+def test_loss_and_noise_follow_the_seed(rfr2_pair, simulate):
+    def run(seed):
+        return simulate("--loss=0.5", f"--seed={seed}", *rfr2_pair)
+
+    assert run(1) == run(1) != run(2)
+    events = simulate("--loss=1", *rfr2_pair, "--stuck-noise")
+    assert lines(events, "node2") == ["noise 1", "noise 1"]
+
+
+def test_cc2420_filters_and_overflows(node, simulate):
+    events = simulate(
+        node("micaz", "cc2420_overflow", "-DSENDER"), node("micaz", "cc2420_overflow")
+    )
+    assert lines(events, "node2") == ["fifo 0 fifop 1", "got 2", "got 4"]
+    acknowledged = [frame["hex"][4:6] for frame in report.select(events, "frame", node="node2")]
+    assert acknowledged == ["02", "04"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "at least one --node"),
+        (["--node=uno:x"], "no board 'uno'"),
+        (["--node=micaz:missing.elf"], "missing.elf: No such file"),
+        ([f"--node=micaz:{ROOT / 'LICENSE'}"], "not an ELF file for AVR"),
+        (["--loss=30"], "from 0 to 1"),
+        (["--eeprom=x"], "must follow a --node"),
+    ],
+)
+def test_bad_arguments(simulate, options, message):
+    assert message in simulate(*options, status=2)

@@ -1,0 +1,127 @@
+"""The crate snow does the Noise handshake against our real programs, in both roles."""
+
+import os
+import subprocess
+
+import pytest
+
+import reference_peer as peer
+from deployment import NODE
+from pqkem.build import BUILD, ROOT
+from pqkem.network import parse_id
+
+EXCHANGE = b"snow"
+NODE_ID = parse_id(NODE)
+
+
+@pytest.fixture(scope="session")
+def snow_program():
+    command = ["cargo", "build", "--quiet", "--release", "--locked", f"--target-dir={BUILD}/cargo"]
+    subprocess.run(command, cwd=ROOT / "tests/snow_peer", check=True)
+    return BUILD / "cargo/release/snow_peer"
+
+
+@pytest.fixture
+def snow(snow_program):
+    with subprocess.Popen(
+        [snow_program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
+
+        def ask(request, *arguments):
+            print(request, *(x.hex() for x in arguments), file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        yield ask
+
+
+def record_keys(snow):
+    return [bytes.fromhex(key)[:16] for key in snow("split").split()]
+
+
+@pytest.fixture
+def link(site):
+    return peer.Link(site.network.key, NODE_ID, site.network.gateway, 1)
+
+
+@pytest.fixture
+def as_gateway(site):
+    with peer.Radio(site.network, site.network.gateway, listen=site.port) as radio:
+        yield radio
+
+
+@pytest.fixture
+def as_node(site):
+    site.start_gateway()
+    with peer.Radio(site.network, NODE_ID, peer=site.port) as radio:
+        yield radio
+
+
+def answer_hello(radio, link, snow, psk):
+    hello = radio.receive(peer.HELLO)
+    assert hello == link.hello(boot=1, attempt=1, fresh=hello[31:47])
+    snow("initiator", psk, hello)
+    message = bytes.fromhex(snow("write"))
+    assert len(message) == 864
+    radio.send(NODE_ID, *link.fragments(hello, peer.FRAGMENT_1, EXCHANGE, message))
+    return hello
+
+
+@pytest.mark.parametrize("node", ["linux", "micaz"])
+def test_snow_as_gateway(site, as_gateway, link, snow, node):
+    (site.start_node if node == "linux" else site.start_micaz)(site.node_image())
+    hello = answer_hello(as_gateway, link, snow, link.psk)
+    message = link.reassemble(hello, as_gateway.receive_fragments(peer.FRAGMENT_2, 10))
+    assert snow("read", message) == "ok"
+
+    down, up = record_keys(snow)
+    as_gateway.send(NODE_ID, peer.seal(down, peer.WELCOME, 0))
+    assert peer.unseal(up, as_gateway.receive(peer.CONFIRMED))[1].startswith(b"n=1 ")
+    as_gateway.send(NODE_ID, peer.seal(down, peer.CONFIRMED, 1, b"status"))
+    assert as_gateway.receive(peer.ACK) == peer.seal(up, peer.ACK, 1)
+
+
+def test_our_node_refuses_snow_with_a_wrong_key(site, as_gateway, link, snow):
+    site.start_node(site.node_image())
+    answer_hello(as_gateway, link, snow, bytes(32))
+    assert "(-74)" in site.processes.expect("node", "the handshake failed")
+
+
+def say_hello(site, radio, link, snow, psk):
+    """Returns the hello, the exchange id and snow's verdict on message 1."""
+    hello = link.hello(1, 1, os.urandom(16))
+    radio.send(site.network.gateway, hello)
+    fragments = radio.receive_fragments(peer.FRAGMENT_1, 10)
+    snow("responder", psk, hello)
+    return hello, fragments[0][1:5], snow("read", link.reassemble(hello, fragments))
+
+
+def test_snow_as_node(site, as_node, link, snow):
+    gateway = site.network.gateway
+    hello, exchange, verdict = say_hello(site, as_node, link, snow, link.psk)
+    assert verdict == "ok"
+    message = bytes.fromhex(snow("write"))
+    assert len(message) == 832
+    as_node.send(gateway, *link.fragments(hello, peer.FRAGMENT_2, exchange, message))
+
+    down, up = record_keys(snow)
+    assert as_node.receive(peer.WELCOME) == peer.seal(down, peer.WELCOME, 0)
+    hostile = b'"},{"event":"x\\'
+    as_node.send(
+        gateway, peer.seal(up, peer.DATA, 1, hostile), peer.seal(up, peer.DATA, 2, b"\n\xff")
+    )
+    assert site.event("data") == {"event": "data", "node": NODE, "text": hostile.decode()}
+    assert site.event("data") == {"event": "data", "node": NODE, "hex": "0aff"}
+    site.command("hello snow")
+    assert peer.unseal(down, as_node.receive(peer.CONFIRMED))[1] == b"hello snow"
+
+
+def test_snow_with_a_wrong_key_refuses_our_gateway(site, as_node, link, snow):
+    assert say_hello(site, as_node, link, snow, bytes(32))[2] == "refused"
+
+
+def test_our_gateway_refuses_a_changed_message_2(site, as_node, link, snow):
+    hello, exchange, _ = say_hello(site, as_node, link, snow, link.psk)
+    message = bytearray.fromhex(snow("write"))
+    message[-1] ^= 1
+    as_node.send(site.network.gateway, *link.fragments(hello, peer.FRAGMENT_2, exchange, message))
+    assert site.event("failed")["reason"] == "wrong key or bad message"
