@@ -154,7 +154,7 @@ class Pass:
     def theta_and_store(self, j: int) -> None:
         """Columns are stored as early as they can be, to free registers for the parities."""
         self.out.comment(f"slice {j}, theta")
-        parities = {}
+        parities: dict[int, int] = {}
         for x in (0, 1, 2, 3, 4, 0):
             is_first = not parities
             if x not in parities:

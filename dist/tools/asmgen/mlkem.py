@@ -80,7 +80,7 @@ def _pairs(lengths: Iterable[int]) -> Iterator[tuple[int, int]]:
 
 
 def _reciprocal(bits: int) -> int:
-    return (2 ** (32 + bits) + Q // 2) // Q
+    return ((1 << 32 + bits) + Q // 2) // Q
 
 
 def _prove_bounds() -> None:
