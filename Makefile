@@ -3,13 +3,14 @@
 BIN := build/venv/bin
 option = $(if $($2),--$1='$($2)')
 
-.PHONY: help demo test kat bench firmware gateway tools lint format generate clean
+.PHONY: help demo test kat bench failure-rate firmware gateway tools lint format generate clean
 
 help:
 	@echo 'make demo [KEM=] [LOSS=0.3] [SEED=]     a simulated MICAz connects to a gateway'
 	@echo 'make test [VECTORS=folder]              every test that needs no RIOT'
 	@echo 'make kat KEM= FILE= [MCU=] [PROFILE=]   check a known-answer file'
 	@echo 'make bench [KEM=]                       cycles, RAM and flash'
+	@echo 'make failure-rate [RUNS=]               Module-KEM-128, computed and counted'
 	@echo 'make firmware [KEM=] [PROFILE=]         build/micaz/kem_node.elf'
 	@echo 'make gateway                            build/linux/kem_gateway and kem_node'
 	@echo 'make tools                              $(BIN)/pqkem'
@@ -44,6 +45,10 @@ gateway: tools
 lint format:
 	@dist/tools/setup.sh lint
 	@dist/tools/lint.sh $@
+
+RUNS ?= 2000000
+failure-rate: tools
+	@$(BIN)/python -m pqkem.failure_rate $(RUNS)
 
 generate: tools
 	@cd dist/tools && ../../$(BIN)/python -m asmgen

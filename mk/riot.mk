@@ -1,6 +1,7 @@
 # What the RIOT applications and tests in this repository share. Include it last.
 #
 # KEM         the schemes, by name (default: ml-kem-512)
+# RESEARCH    1 to allow research schemes
 # PROFILE     fast or small
 # MAIN_STACK  bytes of main stack on AVR, where RIOT's default has no room for the channel
 

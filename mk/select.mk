@@ -1,4 +1,5 @@
 # Turns KEM (scheme names, or all) and PROFILE into PQKEM_SELECTED, a list of pseudomodules.
+# RESEARCH=1 allows the research schemes, and makes them part of all.
 
 KEM ?= ml-kem-512
 PROFILE ?= fast
@@ -16,5 +17,8 @@ ifeq (,$(filter fast small,$(PROFILE)))
   $(error PROFILE is fast or small, not '$(PROFILE)')
 endif
 
-PQKEM_SELECTED := $(if $(filter small,$(PROFILE)),pqkem_small) \
-  $(if $(filter all,$(KEM)),$(PQKEM_SCHEME_MODULES),$(foreach kem,$(KEM),$(call pqkem_module,$(kem))))
+pqkem_research := $(filter 1,$(RESEARCH))
+pqkem_all := $(filter-out $(if $(pqkem_research),,$(PQKEM_RESEARCH_MODULES)),$(PQKEM_SCHEME_MODULES))
+
+PQKEM_SELECTED := $(if $(filter small,$(PROFILE)),pqkem_small) $(if $(pqkem_research),pqkem_research) \
+  $(if $(filter all,$(KEM)),$(pqkem_all),$(foreach kem,$(KEM),$(call pqkem_module,$(kem))))

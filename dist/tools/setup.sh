@@ -7,10 +7,10 @@ packages="gcc libc6-dev pkg-config libssl-dev libelf-dev libsimavr-dev gcc-avr a
     python3-venv"
 extra=""
 
-# snow needs Rust 1.87, which Debian 12 has only in its -web packages.
+# The peers need Rust 1.89, which Debian 12 has only in its -web packages, from bookworm-security.
 rust_packages() {
     minor=$(cargo --version 2>/dev/null | sed -n 's/^cargo 1\.\([0-9]*\).*/\1/p')
-    if [ "${minor:-0}" -lt 87 ] || dpkg-query -W cargo-web >/dev/null 2>&1; then
+    if [ "${minor:-0}" -lt 89 ] || dpkg-query -W cargo-web >/dev/null 2>&1; then
         echo "ca-certificates cargo-web rustc-web $*"
     fi
 }

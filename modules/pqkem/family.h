@@ -30,6 +30,20 @@ const uint8_t *pqkem_key_view(const pqkem_key_t *key, size_t offset, uint8_t *bu
 /* Copies `len` bytes of a key. */
 void pqkem_key_read(const pqkem_key_t *key, size_t offset, uint8_t *out, size_t len);
 
+/* Absorbs `len` bytes of a key, through a buffer of `size` bytes where that is needed. */
+void pqkem_key_absorb(pqkem_sponge_t *sponge, const pqkem_key_t *key, size_t offset, size_t len,
+                      uint8_t *buffer, size_t size);
+
+/* A ciphertext that is written, or one that is compared with. */
+typedef struct {
+    uint8_t *out;
+    const uint8_t *expected;
+    uint8_t differs; /* 0xff once a difference has been seen */
+} pqkem_sink_t;
+
+/* Writes or compares `len` bytes at `offset`. */
+void pqkem_sink_put(pqkem_sink_t *sink, size_t offset, const uint8_t *bytes, size_t len);
+
 #define PQKEM_DECLARE_FAMILY(family)                                                               \
   int pqkem_##family##_keygen(uint8_t variant, void *work, uint8_t *pk, uint8_t *sk, bool as_seed, \
                               pqkem_coins_t *coins);                                               \
@@ -42,3 +56,26 @@ void pqkem_key_read(const pqkem_key_t *key, size_t offset, uint8_t *out, size_t 
                                    const uint8_t *ct, const pqkem_key_t *seed, uint8_t *rebuilt)
 
 PQKEM_DECLARE_FAMILY(mlkem);
+PQKEM_DECLARE_FAMILY(bear);
+PQKEM_DECLARE_FAMILY(bear_ephem);
+PQKEM_DECLARE_FAMILY(mkem);
+PQKEM_DECLARE_FAMILY(mkem_cpa);
+
+/* These secret keys have no input check. */
+#define pqkem_bear_check(variant, work, sk)       0
+#define pqkem_bear_ephem_check(variant, work, sk) 0
+#define pqkem_mkem_check(variant, work, sk)       0
+#define pqkem_mkem_cpa_check(variant, work, sk)   0
+
+/* These are their own seeds. */
+#define pqkem_bear_decaps_seed(variant, work, secret, ct, seed, rebuilt) \
+  pqkem_bear_decaps(variant, work, secret, ct, seed)
+#define pqkem_bear_ephem_decaps_seed(variant, work, secret, ct, seed, rebuilt) \
+  pqkem_bear_ephem_decaps(variant, work, secret, ct, seed)
+
+/* The size of the prepared form of a public key of `len` bytes, or 0 if there is none. */
+#define PREPARED_BYTES_mlkem(len)      0
+#define PREPARED_BYTES_bear(len)       0
+#define PREPARED_BYTES_bear_ephem(len) 0
+#define PREPARED_BYTES_mkem(len)       ((len) + 32)
+#define PREPARED_BYTES_mkem_cpa(len)   0

@@ -53,3 +53,14 @@ void pqkem_key_read(const pqkem_key_t *key, size_t offset, uint8_t *out, size_t 
 {
     memmove(out, pqkem_key_view(key, offset, out, len), len);
 }
+
+void pqkem_key_absorb(pqkem_sponge_t *sponge, const pqkem_key_t *key, size_t offset, size_t len,
+                      uint8_t *buffer, size_t size)
+{
+    while (len) {
+        size_t part = pqkem_min(len, size);
+        pqkem_sponge_absorb(sponge, pqkem_key_view(key, offset, buffer, part), part);
+        offset += part;
+        len -= part;
+    }
+}

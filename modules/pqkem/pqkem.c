@@ -62,6 +62,18 @@ static int _check_ciphertext(pqkem_scheme_t scheme, const uint8_t *ct, size_t ct
     return secret ? _check_buffer(ct, ct_len, pqkem_ciphertext_bytes(scheme)) : -EINVAL;
 }
 
+static size_t _peer_key_bytes(pqkem_scheme_t scheme, const pqkem_key_t *pk)
+{
+    size_t len = pqkem_public_key_bytes(scheme);
+
+    if (!pk || !pk->prepared) {
+        return len;
+    }
+#define PREPARED(NAME, number, name, family, ...) \
+  scheme == PQKEM_##NAME ? PREPARED_BYTES_##family(len):
+    return PQKEM_SCHEMES(PREPARED) 0;
+}
+
 static int _finish(int res, pqkem_scheme_t scheme, uint8_t *secret, pqkem_workspace_t *work)
 {
     if (res < 0 && secret) {
@@ -92,7 +104,7 @@ static int _encaps(pqkem_scheme_t scheme, uint8_t *ct, size_t ct_len, uint8_t *s
 {
     int res = _check_ciphertext(scheme, ct, ct_len, secret);
 
-    res = res ? res : _check_key(pk, pqkem_public_key_bytes(scheme), work);
+    res = res ? res : _check_key(pk, _peer_key_bytes(scheme, pk), work);
 #define CALL(family, variant) pqkem_##family##_encaps(variant, work, ct, secret, pk, coins)
     return _finish(res ? res : DISPATCH(), scheme, secret, work);
 #undef CALL

@@ -7,8 +7,25 @@ include $(dir $(lastword $(MAKEFILE_LIST)))schemes.mk
 
 pqkem_mlkem_avr := $(addprefix mlkem/avr/,ntt.S multiply.S sample.S encode.S twiddles.S)
 pqkem_mlkem_generic := mlkem/poly.c
+pqkem_mkem_avr := $(addprefix mkem128/avr/,ntt.S packed.S twiddles.S)
+pqkem_mkem_generic := mkem128/poly.c
 
-pqkem_SRC := pqkem.c schemes.c key.c
+# The high-speed multiplication borrows the fast Keccak's memory, and so goes with it.
+ifeq (generic,$(PQKEM_ARCH))
+  pqkem_bear := vector.c product_scanning.c
+else ifeq (,$(filter pqkem_small pqkem_riot_hashes,$(USEMODULE)))
+  pqkem_bear := avr/vector.S avr/product_karatsuba.c avr/multiply384.S
+else
+  pqkem_bear := avr/vector.S product_scanning.c
+endif
+
+pqkem_SRC := pqkem.c schemes.c key.c sink.c
 ifneq (,$(filter $(PQKEM_MLKEM_MODULES),$(USEMODULE)))
   pqkem_SRC += mlkem/kem.c mlkem/pke.c $(pqkem_mlkem_$(PQKEM_ARCH))
+endif
+ifneq (,$(filter $(PQKEM_BEAR_MODULES),$(USEMODULE)))
+  pqkem_SRC += $(addprefix threebears/,kem_cca.c kem_ephem.c bear.c melas.c ring.c $(pqkem_bear))
+endif
+ifneq (,$(filter $(PQKEM_MKEM_MODULES),$(USEMODULE)))
+  pqkem_SRC += $(addprefix mkem128/,kem_cca.c kem_cpa.c pke.c) $(pqkem_mkem_$(PQKEM_ARCH))
 endif

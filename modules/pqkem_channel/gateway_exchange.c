@@ -224,13 +224,26 @@ void pqkem_exchange_hello(pqkem_gateway_t *gateway, uint32_t now, const pqkem_he
     }
 }
 
+/* A KEM that can fail ends up here too. Told so, the node starts again without a long timeout. */
+static void _reject(pqkem_gateway_t *gateway, const pqkem_exchange_t *exchange)
+{
+    gateway->reply[0] = TYPE_ABORT;
+    memcpy(&gateway->reply[1], exchange->binding.id, PQKEM_EXCHANGE_ID_BYTES);
+    gateway->reply_len =
+        pqkem_sign(&exchange->binding, gateway->reply, 1 + PQKEM_EXCHANGE_ID_BYTES);
+    memcpy(gateway->reply_to, exchange->node, PQKEM_ID_BYTES);
+}
+
 static void _finish(pqkem_gateway_t *gateway, pqkem_exchange_t *exchange, uint32_t now)
 {
     pqkem_record_keys_t keys;
     int res =
         pqkem_handshake_finish(&keys, &exchange->initiator, exchange->message, exchange->scheme);
 
-    if (!res && !pqkem_peer_connect(gateway, exchange, &keys, now)) {
+    if (res < 0) {
+        _reject(gateway, exchange);
+    }
+    else if (!pqkem_peer_connect(gateway, exchange, &keys, now)) {
         res = -ENOSPC;
     }
     if (res < 0) {

@@ -162,6 +162,15 @@ static void _take_status(pqkem_node_t *node, const uint8_t *packet, size_t len)
     }
 }
 
+static void _take_abort(pqkem_node_t *node, uint32_t now, const uint8_t *packet, size_t len)
+{
+    if (len == ABORT_PACKET_BYTES &&
+        !memcmp(&packet[1], node->binding.id, PQKEM_EXCHANGE_ID_BYTES) &&
+        pqkem_verify(&node->binding, packet, len)) {
+        _fail(node, now, -EBADMSG);
+    }
+}
+
 static PQKEM_NOINLINE void _take_record(pqkem_node_t *node, uint32_t now, uint8_t *packet,
                                         size_t len)
 {
@@ -199,6 +208,9 @@ void pqkem_node_input(pqkem_node_t *node, uint32_t now, uint8_t *packet, size_t 
     }
     else if (type == TYPE_STATUS_2 && node->state == CONFIRMING) {
         _take_status(node, packet, len);
+    }
+    else if (type == TYPE_ABORT && node->state == CONFIRMING) {
+        _take_abort(node, now, packet, len);
     }
     else if (wire_is_record(type) && node->state >= CONFIRMING) {
         _take_record(node, now, packet, len);

@@ -4,23 +4,33 @@
 
 #define HASH_BYTES PQKEM_SHA512_BYTES
 
-/* A name is padded with zeros to a hash's length; the compiler refuses one that is longer. */
-#define DEFINE_NAME(NAME, ...)                           \
-  static const char PQKEM_ROM(name_##NAME)[HASH_BYTES] = \
-      "Noise_NNhfs+psk0_25519+" #NAME "_AES128CCM_SHA512";
-#define FIND_NAME(NAME, ...) scheme == PQKEM_##NAME ? name_##NAME:
+#define DEFINE_NAME(NAME, ...) static const char PQKEM_ROM(name_##NAME)[] = #NAME;
+#define FIND_NAME(NAME, ...)   scheme == PQKEM_##NAME ? name_##NAME:
 
 PQKEM_SCHEMES(DEFINE_NAME)
 
+/* Copies a string from flash, without any `omitted` character, and returns the copy's end. */
+static uint8_t *_append(uint8_t *out, const char *text, char omitted)
+{
+    for (uint8_t c; text && (c = pqkem_rom_byte(text)); text++) {
+        if (c != omitted) {
+            *out++ = c;
+        }
+    }
+    return out;
+}
+
+/* Every name is shorter than a hash, and so is padded with zeros. */
 void pqkem_noise_start(pqkem_noise_t *noise, pqkem_scheme_t scheme)
 {
-    const char *name = PQKEM_SCHEMES(FIND_NAME) NULL;
+    static const char PQKEM_ROM(name_start)[] = "Noise_NNhfs+psk0_25519+";
+    static const char PQKEM_ROM(name_end)[] = "_AES128CCM_SHA512";
 
     memset(noise, 0, sizeof(*noise));
-    if (name) {
-        pqkem_rom_copy(noise->hash, name, HASH_BYTES);
-        pqkem_rom_copy(noise->chaining_key, name, HASH_BYTES);
-    }
+    uint8_t *end = _append(noise->hash, name_start, 0);
+    end = _append(end, PQKEM_SCHEMES(FIND_NAME) NULL, '_');
+    _append(end, name_end, 0);
+    memcpy(noise->chaining_key, noise->hash, HASH_BYTES);
 }
 
 static PQKEM_NOINLINE void _hash(uint8_t out[HASH_BYTES], const uint8_t previous[HASH_BYTES],

@@ -16,6 +16,7 @@ enum {
     TYPE_FRAGMENT_2 = 0x13,
     TYPE_STATUS_1 = 0x14,
     TYPE_STATUS_2 = 0x15,
+    TYPE_ABORT = 0x16,
     TYPE_DATA = 0x20,
     TYPE_CONFIRMED = 0x21,
     TYPE_PROBE = 0x22,
@@ -25,6 +26,7 @@ enum {
 
 #define SHORT_MAC_BYTES     8
 #define COOKIE_PACKET_BYTES (1 + PQKEM_COOKIE_BYTES + SHORT_MAC_BYTES)
+#define ABORT_PACKET_BYTES  (1 + PQKEM_EXCHANGE_ID_BYTES + SHORT_MAC_BYTES)
 
 static inline bool wire_is_record(uint8_t type)
 {

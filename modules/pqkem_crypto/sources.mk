@@ -39,6 +39,7 @@ pqkem_x25519_riot := riot/x25519.c
 pqkem_x25519_openssl := openssl/x25519.c
 
 pqkem_crypto_SRC := util.c sponge.c random.c hmac.c \
+  $(if $(filter avr,$(PQKEM_ARCH)),avr/multiply128.S) \
   $(pqkem_keccak_$(pqkem_keccak)) $(pqkem_sha512_$(pqkem_sha512)) $(pqkem_lock_$(PQKEM_OS)) \
   $(if $(call pqkem_uses,pqkem_crypto_aes),$(pqkem_aes_$(pqkem_backend))) \
   $(if $(call pqkem_uses,pqkem_crypto_x25519),$(pqkem_x25519_$(pqkem_backend))) \

@@ -251,6 +251,34 @@ static void sessions_renew_by_age_and_by_count(void)
     CHECK(pqkem_gateway_sessions(&mock.gateway) == 0);
 }
 
+/* The generator is seeded, so the same handshake always draws the coins that fail. */
+static void a_kem_failure_starts_both_sides_again(void)
+{
+    for (unsigned tries = 0; tries == 0 || !AT_GATEWAY(FAILED); tries++) {
+        CHECK(tries < 20000);
+        mock_start(1, 4, 4, 0);
+        mock.scheme = PQKEM_MKEM128_256;
+        mock_restart_node(0);
+        CHECK(mock_connect(2000));
+    }
+    CHECK(mock.gateway_events.error == -EBADMSG && mock.node_events[0].error == -EBADMSG);
+    CHECK(AT_NODE(CONNECTING) == 2 && AT_NODE(CONNECTED) == 1 && AT_GATEWAY(CONNECTED) == 1);
+
+    /* Both X25519 keys are in the clear, at the start of each message. */
+    const mock_packet_t *first = mock.log;
+    const mock_packet_t *second = &mock.log[mock.sent / 2];
+    CHECK(second[-1].bytes[0] == 0x16 && second->bytes[0] == 0x10);
+    for (unsigned i = 1; i < mock.sent / 2 - 1; i++) {
+        CHECK(first[i].bytes[0] == second[i].bytes[0] &&
+              memcmp(&first[i].bytes[6], &second[i].bytes[6], 8));
+    }
+
+    /* Played again, the abort does nothing to the new session. */
+    mock_deliver(&second[-1]);
+    _check_both_directions();
+    CHECK(AT_NODE(CONNECTING) == 2);
+}
+
 static void send_names_what_is_wrong(void)
 {
     uint8_t data[PQKEM_PAYLOAD_MAX + 1] = { 0 };
@@ -286,6 +314,7 @@ int main(int argc, char **argv)
         CASE(a_full_gateway_says_so_until_there_is_room),
         CASE(a_revoked_node_is_refused),
         CASE(sessions_renew_by_age_and_by_count),
+        CASE(a_kem_failure_starts_both_sides_again),
         CASE(send_names_what_is_wrong),
     };
 

@@ -54,8 +54,7 @@ void mock_restart_node(unsigned node)
     static uint32_t boot;
     uint8_t key[PQKEM_KEY_BYTES];
     const pqkem_node_config_t config = {
-        mock_id(node), _gateway_id,    key,     1,
-        ++boot,        PQKEM_MLKEM512, _record, &mock.node_events[node],
+        mock_id(node), _gateway_id, key, 1, ++boot, mock.scheme, _record, &mock.node_events[node],
     };
 
     pqkem_node_key(key, _network_key, mock_id(node), 1);
@@ -76,6 +75,7 @@ void mock_start(unsigned nodes, unsigned sessions, unsigned exchanges, uint32_t 
 {
     memset(&mock, 0, sizeof(mock));
     mock.now = UINT32_MAX - 50;
+    mock.scheme = PQKEM_MLKEM512;
     mock.node_count = nodes;
     mock.sessions = sessions;
     mock.exchanges = exchanges;

@@ -34,6 +34,7 @@ typedef struct {
     unsigned drop;  /* the number, from 1, of one packet to lose */
     uint32_t floor; /* the lowest generation admitted */
     uint32_t chance;
+    pqkem_scheme_t scheme; /* for nodes that start from now on */
     pqkem_node_t nodes[MOCK_NODES_MAX];
     pqkem_gateway_t gateway;
     mock_events_t node_events[MOCK_NODES_MAX];

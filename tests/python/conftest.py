@@ -1,10 +1,12 @@
+import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from deployment import Deployment
-from pqkem.build import SANITIZED, Image
+from pqkem.build import BUILD, ROOT, SANITIZED, Image
 from pqkem.probe import Probe
 from pqkem.processes import Processes
 from pqkem.schemes import SCHEMES
@@ -56,3 +58,30 @@ def avr():
 def site(tmp_path):
     with Processes() as processes:
         yield Deployment(tmp_path, processes)
+
+
+@pytest.fixture(scope="session")
+def rust_programs():
+    command = ["cargo", "build", "--quiet", "--release", "--locked", f"--target-dir={BUILD}/cargo"]
+    subprocess.run(command, cwd=ROOT / "tests/peers", check=True)
+    return BUILD / "cargo/release"
+
+
+@pytest.fixture
+def rust_peer(rust_programs):
+    """Starts a program of tests/peers, and returns a function that gets its answer to a line."""
+
+    def start(name):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        process = running.enter_context(
+            subprocess.Popen([rust_programs / name], text=True, **pipes)
+        )
+
+        def ask(request, *arguments):
+            print(request, *(x.hex() for x in arguments), file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        return ask
+
+    with ExitStack() as running:
+        yield start

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 from cryptography.hazmat.primitives.ciphers.algorithms import AES
 from cryptography.hazmat.primitives.cmac import CMAC
 
-HELLO, COOKIE, FRAGMENT_1, FRAGMENT_2, STATUS_1, STATUS_2 = range(0x10, 0x16)
+HELLO, COOKIE, FRAGMENT_1, FRAGMENT_2, STATUS_1, STATUS_2, ABORT = range(0x10, 0x17)
 DATA, CONFIRMED, PROBE, ACK, WELCOME = range(0x20, 0x25)
 
 

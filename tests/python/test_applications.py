@@ -13,6 +13,12 @@ from pqkem.errors import PqkemError
 from pqkem.schemes import SCHEMES
 
 
+def stack_allowance(firmware):
+    """What the build's check of the RAM counts on."""
+    symbols = subprocess.check_output(["avr-nm", firmware.build()], text=True)
+    return int(re.search(r"(\w+) A pqkem_stack_needed", symbols)[1], 16)
+
+
 def test_demo():
     for options in (["--loss=0.3", "--seed=2"], []):
         output = subprocess.check_output(
@@ -31,8 +37,20 @@ def test_demo():
     handshake = micaz.Handshake.from_report(report.read(BUILD / "demo/report.jsonl"))
     assert handshake.awake_cycles < 45_000_000
     assert handshake.static_ram + handshake.stack <= handshake.ram_size == 4096
-    symbols = subprocess.check_output(["avr-nm", MICAZ.build()], text=True)
-    assert handshake.stack <= int(re.search(r"(\w+) A pqkem_stack_needed", symbols)[1], 16)
+    assert handshake.stack <= stack_allowance(MICAZ)
+
+
+@pytest.mark.parametrize(
+    ("name", "profile"), [("babybear", "small"), ("babybear-ephem", "small"), ("mkem128", "fast")]
+)
+def test_research_schemes_on_a_micaz(site, name, profile):
+    firmware = micaz.firmware(SCHEMES[name])
+    assert firmware.profile == profile
+    site.start_gateway()
+    site.start_micaz(site.node_image(kem=name), firmware=firmware)
+    assert site.event("connected")["kem"] == name
+    site.event("data", "battery_mv")
+    assert micaz.Handshake.from_report(site.stop_sim()).stack <= stack_allowance(firmware)
 
 
 def test_a_scheme_too_large_for_the_micaz_is_refused_at_build_time():

@@ -46,7 +46,7 @@ def test_assembly_keeps_the_calling_convention(profile):
     with Probe(image, routines) as probe:
         draw = random.Random(1).randbytes
         run_primitives(probe, draw)
-        for scheme in SCHEMES.values():
+        for scheme in map(SCHEMES.get, ["ml-kem-512", "babybear-ephem", "mkem128"]):
             kem = Kem(probe, scheme)
             pk, sk = kem.keygen(draw(scheme.keygen_coins))
             kem.decaps(sk, kem.encaps(pk, draw(scheme.encaps_coins))[0])
@@ -81,6 +81,20 @@ def test_mlkem_runs_the_same_instructions_for_any_message(profile):
         kem.encaps(pk, bytes(32))
         kem.encaps(pk[:-1] + b"\0", bytes(32))
         assert len({call["trace"] for call in probe.measurements()}) == 2
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("name", ["babybear", "babybear-ephem", "mkem128", "mkem128-256-cpa"])
+def test_research_schemes_run_the_same_instructions_for_any_input(name, profile):
+    scheme = SCHEMES[name]
+    with Probe(Image("probe", "atmega1284p", (name,), profile), bench.KEM_FUNCTIONS) as probe:
+        kem = Kem(probe, scheme)
+        for draw in (bytes, random.Random(1).randbytes):
+            pk, sk = kem.keygen(draw(scheme.keygen_coins))
+            ct, _ = kem.encaps(pk, draw(scheme.encaps_coins))
+            kem.decaps(sk, ct)
+            kem.decaps(sk, ct[::-1])
+        assert len({(call["cycles"], call["trace"]) for call in probe.measurements()}) == 3
 
 
 @pytest.mark.parametrize("name", RECORDS)

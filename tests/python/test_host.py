@@ -5,8 +5,12 @@ import subprocess
 import pytest
 
 from pqkem.build import SANITIZED, Image
+from pqkem.schemes import SCHEMES
 
-PROGRAMS = {name: Image(name, flags=SANITIZED).build() for name in ("channel", "store")}
+PROGRAMS = {
+    name: Image(name, kems=tuple(SCHEMES), flags=SANITIZED).build()
+    for name in ("channel", "store", "melas")
+}
 CASES = [
     (name, case)
     for name, program in PROGRAMS.items()

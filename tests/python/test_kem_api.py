@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from pqkem.build import Image
+from pqkem.build import ROOT, Image
 from pqkem.drbg import Drbg
 from pqkem.kem import Kem, RefusedError
 from pqkem.probe import Probe
@@ -18,6 +18,12 @@ NIST_DIGESTS = {
     "ml-kem-512": "c70041a761e01cd6426fa60e9fd6a4412c2be817386c8d0f3334898082512782",
     "ml-kem-768": "5352539586b6c3df58be6158a6250aeff402bd73060b0a3de68850ac074c17c3",
     "ml-kem-1024": "f580d851e5fb27e6876e5e203fa18be4cdbfd49e05d48fec3d3992c8f43a13e6",
+    "babybear": "b8442ffaad8e74c6ebfd75d02e13f8db017a7a6dd8458f5d1a5011de6057d775",
+    "mamabear": "2161de5015dc0477106b71ba17498982f77fae127fce724496c8a587803b1839",
+    "papabear": "60212e4433ee326c375b00996e1f524b37a8a12fba16aa51c420315a20dbd708",
+    "babybear-ephem": "1caf1dc65c7b2923c936ed464574694a8983ed5508dadfc554fd98e1095652e9",
+    "mamabear-ephem": "ef94f0f6471a1276efd9e019195489661c2356027fc2e8163e3718a1df027123",
+    "papabear-ephem": "afe40a1172ab5f4f87135297e0a7c67047d21c87f33ab518864c030820c3674d",
 }
 
 
@@ -84,3 +90,13 @@ def test_a_node_carries_no_code_that_it_does_not_call():
     assert "pqkem_mlkem_encaps" in symbols
     for unused in ("pqkem_mlkem_keygen", "pqkem_mlkem_decaps", "pqkem_gateway", "MLKEM768"):
         assert unused not in symbols
+
+
+@pytest.mark.parametrize("name", ["babybear", "papabear-ephem", "mkem128", "mkem128-256-cpa"])
+def test_a_research_scheme_needs_consent(tmp_path, name):
+    command = ["make", "-f", "mk/image.mk", "PROGRAM=probe", "TARGET=linux", f"KEM={name}"]
+    command += [f"OUT={tmp_path}", "RESEARCH="]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert result.returncode != 0
+    assert "not standardised" in result.stderr
+    assert "USEMODULE += pqkem_research" in result.stderr

@@ -1,37 +1,20 @@
 """The crate snow does the Noise handshake against our real programs, in both roles."""
 
 import os
-import subprocess
 
 import pytest
 
 import reference_peer as peer
 from deployment import NODE
-from pqkem.build import BUILD, ROOT
 from pqkem.network import parse_id
 
 EXCHANGE = b"snow"
 NODE_ID = parse_id(NODE)
 
 
-@pytest.fixture(scope="session")
-def snow_program():
-    command = ["cargo", "build", "--quiet", "--release", "--locked", f"--target-dir={BUILD}/cargo"]
-    subprocess.run(command, cwd=ROOT / "tests/snow_peer", check=True)
-    return BUILD / "cargo/release/snow_peer"
-
-
 @pytest.fixture
-def snow(snow_program):
-    with subprocess.Popen(
-        [snow_program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as process:
-
-        def ask(request, *arguments):
-            print(request, *(x.hex() for x in arguments), file=process.stdin, flush=True)
-            return process.stdout.readline().strip()
-
-        yield ask
+def snow(rust_peer):
+    return rust_peer("snow_peer")
 
 
 def record_keys(snow):
@@ -125,3 +108,4 @@ def test_our_gateway_refuses_a_changed_message_2(site, as_node, link, snow):
     message[-1] ^= 1
     as_node.send(site.network.gateway, *link.fragments(hello, peer.FRAGMENT_2, exchange, message))
     assert site.event("failed")["reason"] == "wrong key or bad message"
+    assert as_node.receive(peer.ABORT) == link.sign(hello, bytes([peer.ABORT]) + exchange)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import constants, field25519, keccak, mlkem
+from . import constants, field25519, karatsuba, keccak, mkem128, mlkem, threebears
 
 MODULES = Path(__file__).resolve().parents[3] / "modules"
 
@@ -17,6 +17,12 @@ GENERATORS = {
     "pqkem_crypto/avr/field25519_product.S": field25519.products,
     "pqkem/mlkem/avr/twiddles.S": mlkem.avr_twiddles,
     "pqkem/mlkem/zetas.inc": mlkem.portable_zetas,
+    "pqkem_crypto/avr/multiply128.S": karatsuba.shared_product,
+    "pqkem/threebears/avr/multiply384.S": threebears.multiply384,
+    "pqkem/threebears/prefix.inc": threebears.prefix,
+    "pqkem/mkem128/avr/twiddles.S": mkem128.avr_twiddles,
+    "pqkem/mkem128/twiddles.inc": mkem128.portable_twiddles,
+    "pqkem/mkem128/matrix.inc": mkem128.matrix,
 }
 
 

@@ -5,10 +5,9 @@ The 128 bytes of scratch memory are four parts of 32. The operands of L, H and M
 """
 
 from . import karatsuba
-from .karatsuba import SIGN, ZERO, Number
+from .karatsuba import MULTIPLY, SIGN, ZERO, Number, place
 from .listing import Listing
 
-MULTIPLY = "pqkem_multiply128"
 SQUARE = "pqkem_square128"
 
 # Places in the scratch memory once the products are done; Z is then Y + 64.
@@ -18,24 +17,20 @@ WIDE = list(range(4, 20))
 CHUNK = list(range(20, 28))
 
 
-def _at(offset: int) -> str:
-    return f"Y+{offset}" if offset < 64 else f"Z+{offset - 64}"
-
-
-def _split(out: Listing, place: int, mask: int) -> None:
-    """Copies the halves of the operand at X, and their distance, to `place` in parts 1 to 3."""
+def _split(out: Listing, offset: int, mask: int) -> None:
+    """Copies the halves of the operand at X, and their distance, to `offset` in parts 1 to 3."""
     for i, register in enumerate(WIDE):
         out("ld", register, "X+")
-        out("std", _at(32 + place + i), register)
+        out("std", place(32 + offset + i), register)
     for i, register in enumerate(WIDE):
         out("ld", 0, "X+")
-        out("std", _at(64 + place + i), 0)
+        out("std", place(64 + offset + i), 0)
         out("sbc" if i else "sub", register, 0)
     out("sbc", mask, mask)
     out.chain("eor", "eor", WIDE, [mask] * 16)
     out.chain("sub", "sbc", WIDE, [mask] * 16)
     for i, register in enumerate(WIDE):
-        out("std", _at(96 + place + i), register)
+        out("std", place(96 + offset + i), register)
 
 
 def _enter(out: Listing, scratch: int) -> None:
@@ -49,25 +44,16 @@ def _enter(out: Listing, scratch: int) -> None:
     out("ADDI16", "30", "64")
 
 
-def _three_products(out: Listing, routine: str) -> None:
-    for part in range(3):
-        if part:
-            out("adiw", 28, "32")
-        out("call", routine)
-    out("movw", 30, 28)
-    out("ADDI16", "28", "-64")
-
-
 def _add_memory(out: Listing, first: str, to: Number, offset: int) -> None:
     for i, register in enumerate(to):
-        out("ldd", 0, _at(offset + i))
+        out("ldd", 0, place(offset + i))
         out("adc" if i else first, register, 0)
 
 
 def _apply_m(out: Listing, to: Number, offset: int, signed: bool) -> None:
     """Continues the chain that adds or subtracts M."""
     for i, register in enumerate(to):
-        out("ldd", 0, _at(offset + i))
+        out("ldd", 0, place(offset + i))
         if signed:
             out("eor", 0, SIGN)
         out("adc" if signed else "sbc", register, 0)
@@ -81,7 +67,7 @@ def _combine(out: Listing, signed: bool) -> None:
     """
     out.comment("U0 = H0 + L1, with its carry in T")
     for i, register in enumerate(WIDE):
-        out("ldd", register, _at(H0 + i))
+        out("ldd", register, place(H0 + i))
     _add_memory(out, "add", WIDE, L1)
     out("rol", 1)
     out("bst", 1, "0")
@@ -92,12 +78,12 @@ def _combine(out: Listing, signed: bool) -> None:
         if start:
             out("ror", 1)
         for i, register in enumerate(CHUNK):
-            out("ldd", register, _at(L0 + start + i))
+            out("ldd", register, place(L0 + start + i))
         out.chain("adc" if start else "add", "adc", CHUNK, WIDE[start : start + 8])
         out("rol", 1)
         _apply_m(out, CHUNK, M0 + start, signed)
         for i, register in enumerate(CHUNK):
-            out("std", _at(R1 + start + i), register)
+            out("std", place(R1 + start + i), register)
 
     out.comment("WIDE = U0 + H1 -+ M1")
     out("ror", 1)
@@ -120,8 +106,8 @@ def _add_38_times(out: Listing, offset: int, pairs: range) -> None:
         out("movw", 20, 0)
         out("mul", WIDE[i + 1], 23)
         out.chain("add", "adc", [20, 21, 1], [22, 0, ZERO])
-        out("ldd", 0, _at(offset + i))
-        out("ldd", 22, _at(offset + i + 1))
+        out("ldd", 0, place(offset + i))
+        out("ldd", 22, place(offset + i + 1))
         out.chain("add", "adc", [20, 21, 1], [0, 22, ZERO])
         out("mov", 22, 1)
         out("st", "X+", 20)
@@ -135,9 +121,9 @@ def _reduce(out: Listing) -> None:
     out("pop", 26)
     out("ldi", 23, "38")
     out.comment("r21:r20 = 38 T + 19 k, where k = (38 H1[15] + R1[15]) / 128")
-    out("ldd", 20, _at(H1 + 15))
+    out("ldd", 20, place(H1 + 15))
     out("mul", 20, 23)
-    out("ldd", 20, _at(R1 + 15))
+    out("ldd", 20, place(R1 + 15))
     out.chain("add", "adc", [0, 1], [20, ZERO])
     out("lsl", 0)
     out("rol", 1)
@@ -152,8 +138,8 @@ def _reduce(out: Listing) -> None:
     out.chain("add", "adc", [20, 21], [0, 1])
     out("mul", WIDE[1], 23)
     out.chain("add", "adc", [21, 1], [0, ZERO])
-    out("ldd", 0, _at(L0))
-    out("ldd", 22, _at(L0 + 1))
+    out("ldd", 0, place(L0))
+    out("ldd", 22, place(L0 + 1))
     out.chain("add", "adc", [20, 21, 1], [0, 22, ZERO])
     out("mov", 22, 1)
     out("st", "X+", 20)
@@ -161,7 +147,7 @@ def _reduce(out: Listing) -> None:
     _add_38_times(out, L0, range(2, 16, 2))
 
     for i, register in enumerate(WIDE):
-        out("ldd", register, _at(H1 + i))
+        out("ldd", register, place(H1 + i))
     out.chain("add", "adc", WIDE, [25, *[ZERO] * 15])
     _add_38_times(out, R1, range(0, 16, 2))
     out.comment("take off the k 2^255, of which only bit 255 is left in 32 bytes")
@@ -173,11 +159,7 @@ def _reduce(out: Listing) -> None:
 
 def products() -> str:
     out = Listing(__name__)
-    convention = f"the 64 bytes at Y; needs r{ZERO} = 0 and keeps only that and Y"
-    with out.function(MULTIPLY, f"A 128-bit product in {convention}"):
-        karatsuba.multiply128(out)
-        out("ret")
-    with out.function(SQUARE, f"A 128-bit square in {convention}"):
+    with out.function(SQUARE, f"A 128-bit square in {karatsuba.CONVENTION}"):
         karatsuba.square128(out)
         out("ret")
 
@@ -189,7 +171,7 @@ def products() -> str:
         out("eor", SIGN, 1)
         out("com", SIGN)
         out("push", SIGN)
-        _three_products(out, MULTIPLY)
+        karatsuba.three_products(out, MULTIPLY)
         out("pop", SIGN)
         _combine(out, signed=True)
         _reduce(out)
@@ -197,7 +179,7 @@ def products() -> str:
     with out.function("pqkem_fe_square", "void pqkem_fe_square(out, a, scratch)"):
         _enter(out, scratch=20)
         _split(out, 0, 1)
-        _three_products(out, SQUARE)
+        karatsuba.three_products(out, SQUARE)
         _combine(out, signed=False)
         _reduce(out)
         out("RETURN")

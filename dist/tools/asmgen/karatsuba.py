@@ -18,6 +18,8 @@ SIGN = 3
 
 # The 128-bit routines work on 64 bytes at Y.
 PRODUCT, OPERAND_A, OPERAND_B = 0, 32, 48
+MULTIPLY = "pqkem_multiply128"
+CONVENTION = f"the 64 bytes at Y; needs r{ZERO} = 0 and keeps only that and Y"
 
 
 class Machine:
@@ -250,3 +252,26 @@ def square128(out: Listing) -> None:
     high = m.square64(OPERAND_A, m.load(OPERAND_A + 8, 8))
     out.comment("their sum")
     m.finish128(high, OPERAND_A, None)
+
+
+def shared_product() -> str:
+    out = Listing(__name__)
+    with out.function(MULTIPLY, f"For X25519 and ThreeBears: a 128-bit product in {CONVENTION}"):
+        multiply128(out)
+        out("ret")
+    return out.text()
+
+
+def three_products(out: Listing, routine: str) -> None:
+    """From operands at Y + 32, 64 and 96 to products at Y + 0, 32 and 64; sets Z = Y + 64."""
+    for part in range(3):
+        if part:
+            out("adiw", 28, "32")
+        out("call", routine)
+    out("movw", 30, 28)
+    out("ADDI16", "28", "-64")
+
+
+def place(offset: int) -> str:
+    """An operand for ldd or std among 128 bytes, with Z = Y + 64."""
+    return f"Y+{offset}" if offset < 64 else f"Z+{offset - 64}"

@@ -9,6 +9,9 @@ Theta on slice j needs the column parities of slice j - 1. Slice 0 would need th
 it is stored without theta, and five correction bytes are added when it is next loaded.
 """
 
+from functools import reduce
+from operator import xor
+
 from .keccak_chi import plan_row
 from .listing import Listing, banner
 
@@ -270,3 +273,26 @@ def plain_constants() -> str:
         b"".join(constant.to_bytes(8, "little") for constant in _round_constants()),
     )
     return out.text()
+
+
+def permuted(block: bytes) -> list[int]:
+    """The 25 lanes after the permutation of a first block."""
+    lanes = [int.from_bytes(block[8 * i : 8 * i + 8], "little") for i in range(25)]
+
+    def rotated(lane: int, bits: int) -> int:
+        return (lane << bits | lane >> 64 - bits) & (1 << 64) - 1
+
+    for constant in _round_constants():
+        parity = [reduce(xor, lanes[x::5]) for x in FIVE]
+        lanes = [v ^ parity[(i - 1) % 5] ^ rotated(parity[(i + 1) % 5], 1) for i, v in enumerate(lanes)]
+        sources = [[_pi_source(x, y) for x in FIVE] for y in FIVE]
+        rows = [[rotated(lanes[x + 5 * y], RHO[x, y]) for x, y in row] for row in sources]
+        lanes = [row[x] ^ ~row[(x + 1) % 5] & row[(x + 2) % 5] for row in rows for x in FIVE]
+        lanes[0] ^= constant
+    return lanes
+
+
+def fast_layout(lanes: list[int]) -> list[int]:
+    """A state as the fast permutation keeps it."""
+    masks = (0xFF * ((x, y) in COMPLEMENTED) for y in FIVE for x in FIVE)
+    return [_interleaved(lane, j) ^ mask for lane, mask in zip(lanes, masks, strict=True) for j in range(8)]

@@ -13,6 +13,12 @@ def banner(generator: str) -> str:
     )
 
 
+def initialiser(values: Sequence[int]) -> str:
+    """The inside of a C array."""
+    rows = (values[start : start + 16] for start in range(0, len(values), 16))
+    return "".join(" ".join(f"{value}," for value in row) + "\n" for row in rows)
+
+
 class Listing:
     """Collects lines. An integer operand is a register; anything else is written as it is."""
 

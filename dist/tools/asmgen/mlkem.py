@@ -5,7 +5,7 @@ The proof follows mlkem/avr/*.S with an interval for each pair of coefficients.
 
 from collections.abc import Iterable, Iterator
 
-from .listing import Listing, banner
+from .listing import Listing, banner, initialiser
 
 Q = 3329
 ZETA = 17
@@ -140,6 +140,4 @@ def avr_twiddles() -> str:
 
 
 def portable_zetas() -> str:
-    rows = (range(start, start + 16) for start in range(0, 128, 16))
-    lines = (" ".join(f"{_reversed_power(index)}," for index in row) for row in rows)
-    return banner(__name__) + "\n" + "\n".join(lines) + "\n"
+    return f"{banner(__name__)}\n{initialiser([_reversed_power(i) for i in range(128)])}"

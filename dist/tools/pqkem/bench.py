@@ -4,7 +4,8 @@ import csv
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from . import micaz, report
 from .build import BUILD, PROFILES, ROOT, Image
 from .errors import PqkemError
 from .kem import Kem
-from .probe import Argument, Buffer, Key, Probe
+from .probe import Argument, Buffer, Key, Memory, Probe
 from .processes import Processes
 from .schemes import DEFAULT, SECRET_BYTES, Scheme
 
@@ -100,33 +101,70 @@ PRIMITIVES = (
     ),
 )
 
-KEM_FUNCTIONS = ("pqkem_keygen_derand", "pqkem_encaps_derand", "pqkem_decaps")
+KEYGEN, ENCAPS, DECAPS = KEM_FUNCTIONS = ("pqkem_keygen_derand", "pqkem_encaps_derand", "pqkem_decaps")
+KEYS_IN_FLASH = 0x10000
+KEY_SPACING = 0x800
+
+
+def _flash_form(scheme: Scheme, pk: bytes) -> bytes:
+    """Module-KEM-128's peer key, as its paper keeps it in flash: prepared, for the CCA forms."""
+    if scheme.name.endswith("-cpa"):
+        return pk
+    return pk + hashlib.shake_256(pk + bytes([2, len(pk) // 432])).digest(32)
+
+
+def _exercise(kem: Kem, seed: int, pk: bytes, sk: bytes) -> Iterator[str]:
+    """Runs each operation that takes a key, and names it."""
+    scheme, coins = kem.scheme, _bytes(seed, "encaps", kem.scheme.encaps_coins)
+    forms: dict[str, bytes | Key] = {"encaps": pk}
+    if scheme.name.startswith("mkem"):
+        size = len(_flash_form(scheme, pk))
+        key = Key(KEYS_IN_FLASH + seed * KEY_SPACING, size, Memory.FLASH, prepared=size > len(pk))
+        forms["encaps-prepared" if key.prepared else "encaps"] = key
+    secrets = set()
+    for operation, form in forms.items():
+        ct, secret = kem.encaps(form, coins)
+        secrets.add(secret)
+        yield operation
+    secrets.add(kem.decaps(Key(Buffer(sk, read_back=False), len(sk), checked=True), ct))
+    yield "decaps"
+    if scheme.name.startswith("ml-kem"):
+        secrets.add(kem.decaps(sk, ct))
+        yield "decaps-unchecked-key"
+    if len(secrets) > 1:
+        raise PqkemError(f"{scheme.name} gave two different secrets, so it gets no figure")
 
 
 def measure_kem(scheme: Scheme, profile: str, seeds: range) -> list[Row]:
     image = Image("probe", MCU, (scheme.name,), profile)
-    pk_bytes, sk_bytes, ct_bytes = scheme.public_key, scheme.secret_key, scheme.ciphertext
-    buffers = {
-        "keygen": pk_bytes + sk_bytes + scheme.keygen_coins,
-        "encaps": pk_bytes + ct_bytes + SECRET_BYTES + scheme.encaps_coins,
-        "decaps": sk_bytes + ct_bytes + SECRET_BYTES,
-        "decaps-unchecked-key": sk_bytes + ct_bytes + SECRET_BYTES,
-    }
-    with Probe(image, KEM_FUNCTIONS) as probe:
+    with Probe(image, [KEYGEN]) as probe:
         kem = Kem(probe, scheme)
-        for seed in seeds:
-            pk, sk = kem.keygen(_bytes(seed, "keygen", scheme.keygen_coins))
-            ct, secret = kem.encaps(pk, _bytes(seed, "encaps", scheme.encaps_coins))
-            checked = Key(Buffer(sk, read_back=False), len(sk), checked=True)
-            if kem.decaps(checked, ct) != secret or kem.decaps(sk, ct) != secret:
-                raise PqkemError(f"{scheme.name} gave two different secrets, so it gets no figure")
-        calls = probe.measurements()
-    flash, static = image.footprint(*KEM_FUNCTIONS)
+        pairs = [kem.keygen(_bytes(seed, "keygen", scheme.keygen_coins)) for seed in seeds]
+        calls = defaultdict(list, keygen=probe.measurements())
+    with tempfile.NamedTemporaryFile() as keys:
+        if scheme.name.startswith("mkem"):
+            keys.write(b"".join(_flash_form(scheme, pk).ljust(KEY_SPACING) for pk, _ in pairs))
+            keys.flush()
+        with Probe(image, [ENCAPS, DECAPS], [f"--flash={KEYS_IN_FLASH}:{keys.name}"]) as probe:
+            kem = Kem(probe, scheme)
+            for seed, (pk, sk) in enumerate(pairs):
+                for operation in _exercise(kem, seed, pk, sk):
+                    calls[operation] += probe.measurements()
+
+    buffers = {
+        KEYGEN: scheme.public_key + scheme.secret_key + scheme.keygen_coins,
+        ENCAPS: scheme.public_key + scheme.ciphertext + SECRET_BYTES + scheme.encaps_coins,
+        DECAPS: scheme.secret_key + scheme.ciphertext + SECRET_BYTES,
+    }
+    subject = scheme.name.removesuffix("-cpa")
+    flash, _ = image.footprint(*KEM_FUNCTIONS)
     rows = []
-    for index, (operation, buffer_bytes) in enumerate(buffers.items()):
-        cycles, stack = _summarise(calls[index :: len(buffers)])
-        ram = kem.work_bytes + stack + static
-        rows.append(Row(scheme.name, profile, operation, cycles, ram, flash, ram + buffer_bytes))
+    for operation, measured in calls.items():
+        function = measured[0]["function"]
+        cycles, stack = _summarise(measured)
+        ram = kem.work_bytes + stack + image.footprint(function)[1]
+        name = operation + scheme.name.removeprefix(subject)
+        rows.append(Row(subject, profile, name, cycles, ram, flash, ram + buffers[function]))
     return rows
 
 

@@ -64,6 +64,7 @@ class Image:
             f"TARGET={self.target}",
             f"KEM={' '.join(self.kems)}",
             f"PROFILE={self.profile}",
+            "RESEARCH=1",
             f"OUT={self.folder.relative_to(ROOT)}",
             *([f"OPT={self.flags}"] if self.flags else []),
             *more,

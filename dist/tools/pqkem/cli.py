@@ -30,7 +30,10 @@ def number(text: str) -> int:
 
 
 def _bench(args: Arguments) -> None:
-    chosen = [schemes.find(args.kem)] if args.kem else schemes.SCHEMES.values()
+    chosen = list(schemes.SCHEMES.values())
+    if args.kem:
+        name = schemes.find(args.kem).name
+        chosen = [scheme for scheme in chosen if scheme.name in (name, f"{name}-cpa")]
     bench.run(chosen, primitives=not args.kem)
 
 

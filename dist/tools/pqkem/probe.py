@@ -45,6 +45,7 @@ class Key:
     size: int
     memory: Memory = Memory.RAM
     checked: bool = False
+    prepared: bool = False
 
 
 Argument = int | bytes | Buffer | Key
@@ -126,7 +127,8 @@ class Probe:
         flat: list[int | Buffer] = []
         for argument in arguments:
             if isinstance(argument, Key):
-                flat += [argument.memory, argument.place, argument.size, argument.checked]
+                flat += [argument.memory, argument.place, argument.size]
+                flat.append(argument.checked | argument.prepared << 1)
             elif isinstance(argument, bytes):
                 flat.append(Buffer(argument, read_back=False))
             else:

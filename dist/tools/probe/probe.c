@@ -9,6 +9,7 @@
  */
 
 #include "../../../modules/pqkem/mlkem/poly.h"
+#include "../../../modules/pqkem/threebears/bear.h"
 #include "port.h"
 #include "pqkem.h"
 #include "pqkem/aes.h"
@@ -40,7 +41,7 @@ static pqkem_key_t *_key(const uint32_t fields[4])
 {
     static pqkem_key_t key;
 
-    key = (pqkem_key_t){ fields[1], fields[2], fields[0], fields[3] };
+    key = (pqkem_key_t){ fields[1], fields[2], fields[0], fields[3] & 1, fields[3] & 2 };
 #ifdef __AVR__
     key.address += key.memory == PQKEM_RAM ? (uintptr_t)_memory : 0;
 #else
@@ -48,6 +49,21 @@ static pqkem_key_t *_key(const uint32_t fields[4])
 #endif
     return &key;
 }
+
+#ifdef MODULE_PQKEM_BABYBEAR
+/* Adds the product `count` times, and leaves the sum in `b`. */
+static void _ring(ring_t *ring, const uint8_t *sum, const uint8_t *a, uint8_t *b, uint8_t count)
+{
+    memcpy(&ring->sum, sum, sizeof(ring->sum));
+    memcpy(ring->a, a, sizeof(ring->a));
+    while (count--) {
+        memcpy(ring->b, b, sizeof(ring->b));
+        pqkem_ring_multiply_add(ring);
+    }
+    pqkem_ring_reduce(ring);
+    memcpy(b, ring->b, sizeof(ring->b));
+}
+#endif
 
 #if RAM_FOR_PRIMITIVES
 /* Absorbs and squeezes `piece` bytes at a time. */

@@ -41,13 +41,8 @@ static size_t _hash_offset(const mlkem_t *w)
 static void _hash_public_key(mlkem_t *w, const pqkem_key_t *key, size_t offset)
 {
     pqkem_sponge_start(&w->sponge, PQKEM_RATE_SHA3_256);
-    for (size_t left = _public_key_bytes(w); left;) {
-        size_t part = pqkem_min(left, sizeof(w->poly));
-        pqkem_sponge_absorb(&w->sponge, pqkem_key_view(key, offset, (uint8_t *)w->poly, part),
-                            part);
-        offset += part;
-        left -= part;
-    }
+    pqkem_key_absorb(&w->sponge, key, offset, _public_key_bytes(w), (uint8_t *)w->poly,
+                     sizeof(w->poly));
     pqkem_sponge_finish(&w->sponge, PQKEM_PAD_SHA3);
     pqkem_sponge_squeeze(&w->sponge, w->noise_seed, SYMMETRIC);
 }
@@ -78,7 +73,7 @@ static void _expand(mlkem_t *w, uint8_t *pk, uint8_t *s)
 static void _reencrypt(mlkem_t *w, uint8_t *secret, const uint8_t *ct, const pqkem_key_t *pk,
                        size_t pk_offset, const pqkem_key_t *sk)
 {
-    mlkem_sink_t sink = { .expected = ct };
+    pqkem_sink_t sink = { .expected = ct };
 
     _g(w, secret, SYMMETRIC);
     pqkem_mlkem_encrypt(w, &sink, pk, pk_offset);
@@ -122,7 +117,7 @@ int pqkem_mlkem_encaps(uint8_t variant, void *work, uint8_t *ct, uint8_t *secret
                        const pqkem_key_t *pk, pqkem_coins_t *coins)
 {
     mlkem_t *w = work;
-    mlkem_sink_t sink = { .out = ct };
+    pqkem_sink_t sink = { .out = ct };
     int res = pqkem_draw_last(coins, w->message, SYMMETRIC);
 
     if (res < 0) {

@@ -98,13 +98,11 @@ static const uint8_t *_add_decompressed(mlkem_t *w, const uint8_t *in, uint8_t b
     return in;
 }
 
-static void _compress(mlkem_t *w, mlkem_sink_t *sink, size_t offset, uint8_t bits)
+static void _compress(mlkem_t *w, pqkem_sink_t *sink, size_t offset, uint8_t bits)
 {
     for (uint16_t *block = w->poly; block < w->poly + MLKEM_N; block += MLKEM_BLOCK) {
-        pqkem_mlkem_compress(sink->out ? sink->out + offset : w->bytes, block, bits);
-        if (!sink->out) {
-            sink->differs |= pqkem_differ(w->bytes, sink->expected + offset, 4 * bits);
-        }
+        pqkem_mlkem_compress(w->bytes, block, bits);
+        pqkem_sink_put(sink, offset, w->bytes, 4 * bits);
         offset += 4 * bits;
     }
 }
@@ -131,7 +129,7 @@ void pqkem_mlkem_public_key(mlkem_t *w, uint8_t *pk)
     memcpy(pk, w->rho, MLKEM_SYMMETRIC);
 }
 
-bool pqkem_mlkem_encrypt(mlkem_t *w, mlkem_sink_t *sink, const pqkem_key_t *key, size_t offset)
+bool pqkem_mlkem_encrypt(mlkem_t *w, pqkem_sink_t *sink, const pqkem_key_t *key, size_t offset)
 {
     size_t u_bytes = MLKEM_N / 8 * mlkem_u_bits(w);
 
@@ -158,7 +156,7 @@ bool pqkem_mlkem_encrypt(mlkem_t *w, mlkem_sink_t *sink, const pqkem_key_t *key,
 
 void pqkem_mlkem_decrypt(mlkem_t *w, const uint8_t *ct, const pqkem_key_t *sk)
 {
-    mlkem_sink_t message = { .out = w->message };
+    pqkem_sink_t message = { .out = w->message };
 
     for (uint8_t i = 0; i < w->rank; i++) {
         pqkem_mlkem_zero(w->poly);

@@ -33,18 +33,11 @@ void pqkem_mlkem_secret_vector(mlkem_t *w, uint8_t *out);
 /* Writes the public key of the secret vector, `rho` and `noise_seed`. */
 void pqkem_mlkem_public_key(mlkem_t *w, uint8_t *pk);
 
-/* A ciphertext that is written, or one that is compared with. */
-typedef struct {
-    uint8_t *out;
-    const uint8_t *expected;
-    uint8_t differs; /* 0xff once a difference has been seen */
-} mlkem_sink_t;
-
 /*
  * Encrypts `message` with `noise_seed`, to the public key at `offset` in `key`. The key is read
  * to its end before anything is written. When writing, an unreduced key gives false and no output.
  */
-bool pqkem_mlkem_encrypt(mlkem_t *w, mlkem_sink_t *sink, const pqkem_key_t *key, size_t offset);
+bool pqkem_mlkem_encrypt(mlkem_t *w, pqkem_sink_t *sink, const pqkem_key_t *key, size_t offset);
 
 /* Decrypts into `message`. */
 void pqkem_mlkem_decrypt(mlkem_t *w, const uint8_t *ct, const pqkem_key_t *sk);

@@ -9,7 +9,9 @@
  * @brief       The schemes in this build, and the sizes that follow from them
  */
 
+#include "pqkem/mkem128.h"
 #include "pqkem/mlkem.h"
+#include "pqkem/threebears.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,9 +20,20 @@ extern "C" {
 /**
  * @brief   Calls `X(NAME, number, name, family, variant, workspace type)` for each selected scheme
  *
- * The number is stored and sent, so it never changes. `NAME` is also the KEM's name in Noise.
+ * The number is stored and sent, so it never changes. Noise calls the KEM `NAME`, less underscores.
  */
-#define PQKEM_SCHEMES(X) PQKEM_FAMILY_MLKEM(X)
+#define PQKEM_SCHEMES(X) PQKEM_FAMILY_MLKEM(X) PQKEM_RESEARCH_SCHEMES(X)
+
+/** @brief  The same for those that are here to be studied, not to be relied on */
+#define PQKEM_RESEARCH_SCHEMES(X) PQKEM_FAMILY_THREEBEARS(X) PQKEM_FAMILY_MKEM128(X)
+
+/** @cond */
+#define PQKEM_COUNT_(...) +1
+#if (0 PQKEM_RESEARCH_SCHEMES(PQKEM_COUNT_)) && !defined(MODULE_PQKEM_RESEARCH)
+#  error "A research scheme is selected. It is not standardised and has had far less analysis \
+than ML-KEM; see docs/schemes.md. To accept that, add USEMODULE += pqkem_research (or RESEARCH=1)."
+#endif
+/** @endcond */
 
 #define PQKEM_SECRET_BYTES 32 /**< Size of a shared secret */
 

@@ -74,7 +74,7 @@ typedef struct {
     size_t connected;
     uint32_t swept;
     uint8_t cookie_key[PQKEM_AES_KEY_BYTES];
-    uint8_t reply_len; /* a demand for a cookie, which has no other state */
+    uint8_t reply_len; /* a cookie or an abort, which has no other state */
     uint8_t reply_to[PQKEM_ID_BYTES];
     uint8_t reply[1 + 2 * PQKEM_COOKIE_BYTES];
     /** @endcond */

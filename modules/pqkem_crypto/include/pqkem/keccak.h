@@ -37,6 +37,16 @@ typedef struct {
 #endif
 } pqkem_keccak_t;
 
+#if defined(PQKEM_KECCAK_FIXED) || defined(DOXYGEN)
+/**
+ * @brief   The fixed state's memory
+ *
+ * Between two hashes, whoever has the state open may use these 410 bytes for anything. Closing
+ * wipes them.
+ */
+extern uint8_t pqkem_keccak_fast_memory[];
+#endif
+
 /** @brief  Takes a state into use; its content is undefined until @ref pqkem_keccak_reset */
 void pqkem_keccak_open(pqkem_keccak_t *state);
 
