@@ -71,7 +71,9 @@ typedef struct {
 #  define PQKEM_ENTRY_MLKEM1024(X)
 #endif
 #define PQKEM_FAMILY_MLKEM(X) \
-  PQKEM_ENTRY_MLKEM512(X) PQKEM_ENTRY_MLKEM768(X) PQKEM_ENTRY_MLKEM1024(X)
+  PQKEM_ENTRY_MLKEM512(X)     \
+  PQKEM_ENTRY_MLKEM768(X)     \
+  PQKEM_ENTRY_MLKEM1024(X)
 /** @endcond */
 
 #ifdef __cplusplus

@@ -112,10 +112,13 @@ typedef struct {
 #else
 #  define PQKEM_ENTRY_PAPABEAR_EPHEM(X)
 #endif
-#define PQKEM_FAMILY_THREEBEARS(X)                                                    \
-  PQKEM_ENTRY_BABYBEAR(X)                                                             \
-  PQKEM_ENTRY_BABYBEAR_EPHEM(X) PQKEM_ENTRY_MAMABEAR(X) PQKEM_ENTRY_MAMABEAR_EPHEM(X) \
-      PQKEM_ENTRY_PAPABEAR(X) PQKEM_ENTRY_PAPABEAR_EPHEM(X)
+#define PQKEM_FAMILY_THREEBEARS(X) \
+  PQKEM_ENTRY_BABYBEAR(X)          \
+  PQKEM_ENTRY_BABYBEAR_EPHEM(X)    \
+  PQKEM_ENTRY_MAMABEAR(X)          \
+  PQKEM_ENTRY_MAMABEAR_EPHEM(X)    \
+  PQKEM_ENTRY_PAPABEAR(X)          \
+  PQKEM_ENTRY_PAPABEAR_EPHEM(X)
 /** @endcond */
 
 #ifdef __cplusplus
