@@ -11,7 +11,7 @@
 #define ZERO         14
 #define A_SIGNS      15
 #define KEEP         16 /* the argument, 0 or 0xff */
-#define BITS         17 /* counts the coefficients of a group */
+#define BITS         17 /* counts the pairs of a group */
 #define GROUPS       18
 #define SIGNS        19 /* the sum's old signs leave at the bottom as the new enter at the top */
 #define VALUE        20 /* and r21 */
@@ -32,7 +32,7 @@
 .macro BEGIN_GROUP
     WITH_Z SUM_SIGNS_AT, ld SIGNS, Z
     and SIGNS, KEEP
-    ldi BITS, 8
+    ldi BITS, 8 / 2
 .endm
 
 /*
@@ -58,10 +58,10 @@
 
 .macro END_GROUP coefficient, group
     dec BITS
-    brne \coefficient
+    BRNE_FAR \coefficient
     WITH_Z SUM_SIGNS_AT, st Z+, SIGNS
     dec GROUPS
-    brne \group
+    BRNE_FAR \group
 .endm
 
 /* void pqkem_mkem_multiply_add(sum, a, x, groups, keep) */
@@ -84,7 +84,8 @@ FUNCTION pqkem_mkem_multiply_add
 1:  BEGIN_GROUP
     WITH_Z A_SIGNS_AT, ld A_SIGNS, Z+
     /* x = X_LOW + borrow and a = BYTE + sign, so a x = BYTE X_LOW + BYTE borrow + sign x */
-2:  ld X_LOW, X+
+2:  .rept 2
+    ld X_LOW, X+
     ld X_MASK, X+
     sub X_LOW, X_MASK
     sbc X_MASK, X_MASK
@@ -104,6 +105,7 @@ FUNCTION pqkem_mkem_multiply_add
     adc VALUE, X_LOW
     adc VALUE + 1, ZERO
     ADD_AND_PACK
+    .endr
     END_GROUP 2b, 1b
     RETURN 10
 END pqkem_mkem_multiply_add
@@ -119,9 +121,11 @@ FUNCTION pqkem_mkem_add
     clr ZERO
     ldi GROUPS, 16
 1:  BEGIN_GROUP
-2:  ld VALUE, X+
+2:  .rept 2
+    ld VALUE, X+
     ld VALUE + 1, X+
     ADD_AND_PACK
+    .endr
     END_GROUP 2b, 1b
     RETURN 10
 END pqkem_mkem_add
