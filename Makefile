@@ -10,7 +10,7 @@ help:
 	@echo 'make test [VECTORS=folder]              every test that needs no RIOT'
 	@echo 'make kat KEM= FILE= [MCU=] [PROFILE=]   check a known-answer file'
 	@echo 'make bench [KEM=]                       cycles, RAM and flash'
-	@echo 'make failure-rate [RUNS=]               Module-KEM-128, computed and counted'
+	@echo 'make failure-rate [RUNS=]               of Module-KEM-128 and product-form keys'
 	@echo 'make firmware [KEM=] [PROFILE=]         build/micaz/kem_node.elf'
 	@echo 'make gateway                            build/linux/kem_gateway and kem_node'
 	@echo 'make tools                              $(BIN)/pqkem'
@@ -49,6 +49,7 @@ lint format:
 RUNS ?= 2000000
 failure-rate: tools
 	@$(BIN)/python -m pqkem.failure_rate $(RUNS)
+	@$(BIN)/python -m pqkem.product_form 1000
 
 generate: tools
 	@cd dist/tools && ../../$(BIN)/python -m asmgen

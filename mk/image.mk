@@ -7,13 +7,14 @@
 # KEM       the schemes, by name, or all
 # RESEARCH  1 to allow research schemes
 # PROFILE   fast or small
+# OPTIONS   further pseudomodules, such as pqkem_sntrup_karatsuba
 # OPT       compiler flags for optimisation, LTO or sanitizers
 # OUT       the folder to build in; each combination of the above needs its own
 
 OUT ?= build/$(TARGET)
 
 include mk/select.mk
-USEMODULE := $(PQKEM_SELECTED) pqkem_crypto_aes pqkem_crypto_x25519
+USEMODULE := $(PQKEM_SELECTED) $(OPTIONS) pqkem_crypto_aes pqkem_crypto_x25519
 
 FLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Werror -g -ffunction-sections -fdata-sections
 ifeq (linux,$(TARGET))

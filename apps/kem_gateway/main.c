@@ -16,19 +16,15 @@
 #endif
 
 #ifndef CONFIG_KEM_GATEWAY_HANDSHAKES
-#  define CONFIG_KEM_GATEWAY_HANDSHAKES 2
+/* Two with RLizard's plain public key do not fit the 32 KB of an RFR2. */
+#  define CONFIG_KEM_GATEWAY_HANDSHAKES (PQKEM_PUBLIC_KEY_MAX < 4096 ? 2 : 1)
 #endif
 
 /* "send", an id with separators, a full record, two spaces, and a little to spare */
 #define LINE_SIZE 128
 
-#if defined(RIOT_VERSION) && defined(__AVR__)
-#  include "thread.h"
-_Static_assert(THREAD_STACKSIZE_MAIN >= PQKEM_CHANNEL_STACK_BYTES + 400,
-               "the main stack is too small for these schemes: raise MAIN_STACK");
-#endif
-
 static pqkem_identity_t _identity;
+static bool _scheme_refused; /* why _admit() last said no */
 static pqkem_gateway_t _gateway;
 static pqkem_peer_t _peers[CONFIG_KEM_GATEWAY_SESSIONS];
 static pqkem_exchange_t _exchanges[CONFIG_KEM_GATEWAY_HANDSHAKES];
@@ -39,7 +35,7 @@ static const char *_reason(int error)
     case -EBADMSG:
         return "wrong key or bad message";
     case -EACCES:
-        return "revoked key";
+        return _scheme_refused ? "scheme not allowed" : "revoked key";
     case -ENOTSUP:
         return "unsupported scheme or version";
     case -ENOSPC:
@@ -95,8 +91,8 @@ static void _on_event(void *context, const pqkem_event_t *event)
 static bool _admit(void *context, const uint8_t *node, uint32_t generation, pqkem_scheme_t scheme)
 {
     (void)context;
-    (void)scheme;
-    return generation >= pqkem_store_floor(&_identity, node);
+    _scheme_refused = !pqkem_store_allows(scheme);
+    return !_scheme_refused && generation >= pqkem_store_floor(&_identity, node);
 }
 
 /* Reads 16 hex digits, with any of ":-." between them. Returns what follows, or NULL. */
@@ -192,6 +188,7 @@ static void _start(void)
 
 int main(void)
 {
+    PQKEM_REQUIRE_MAIN_STACK(PQKEM_CHANNEL_STACK_BYTES + 400);
     static pqkem_frame_t frame;
     uint8_t node[PQKEM_ID_BYTES];
 

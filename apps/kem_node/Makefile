@@ -3,6 +3,6 @@ APPLICATION = kem_node
 USEMODULE += pqkem_channel
 USEMODULE += pqkem_platform
 
-MAIN_STACK ?= 4096
+MAIN_STACK ?= $(if $(filter all sntrup% rlizard%,$(KEM)),7168,4096)
 
 include ../../mk/riot.mk

@@ -22,12 +22,6 @@
 #define COMMAND_SIZE 24
 #define REPLY_SIZE   40
 
-#if defined(RIOT_VERSION) && defined(__AVR__)
-#  include "thread.h"
-_Static_assert(THREAD_STACKSIZE_MAIN >= PQKEM_CHANNEL_STACK_BYTES + 400,
-               "the main stack is too small for these schemes: raise MAIN_STACK");
-#endif
-
 /* What a command from the gateway is answered with, once the channel is free */
 typedef enum {
     REPLY_NONE,
@@ -208,6 +202,7 @@ static PQKEM_NOINLINE void _start(uint8_t gateway[PQKEM_ID_BYTES])
 
 int main(void)
 {
+    PQKEM_REQUIRE_MAIN_STACK(PQKEM_CHANNEL_STACK_BYTES + 400);
     pqkem_frame_t frame;
     uint8_t gateway[PQKEM_ID_BYTES];
     uint8_t from[PQKEM_ID_BYTES];

@@ -21,6 +21,9 @@ struct pqkem_coins {
 /* Draws the last coins of an operation: it is an error if the caller gave more. */
 int pqkem_draw_last(pqkem_coins_t *coins, uint8_t *out, size_t len);
 
+/* Checks a key's pointer, memory and length, and that there is a workspace. */
+int pqkem_key_check(const pqkem_key_t *key, size_t expected, const void *work);
+
 /* Whether this build can read the key's kind of memory. */
 bool pqkem_key_readable(const pqkem_key_t *key);
 
@@ -56,6 +59,8 @@ void pqkem_sink_put(pqkem_sink_t *sink, size_t offset, const uint8_t *bytes, siz
                                    const uint8_t *ct, const pqkem_key_t *seed, uint8_t *rebuilt)
 
 PQKEM_DECLARE_FAMILY(mlkem);
+PQKEM_DECLARE_FAMILY(sntrup);
+PQKEM_DECLARE_FAMILY(rlizard);
 PQKEM_DECLARE_FAMILY(bear);
 PQKEM_DECLARE_FAMILY(bear_ephem);
 PQKEM_DECLARE_FAMILY(mkem);
@@ -64,8 +69,13 @@ PQKEM_DECLARE_FAMILY(mkem_cpa);
 /* These secret keys have no input check. */
 #define pqkem_bear_check(variant, work, sk)       0
 #define pqkem_bear_ephem_check(variant, work, sk) 0
+#define pqkem_rlizard_check(variant, work, sk)    0
 #define pqkem_mkem_check(variant, work, sk)       0
 #define pqkem_mkem_cpa_check(variant, work, sk)   0
+
+/* These have no seed form, so the call is refused before it gets here. */
+#define pqkem_rlizard_decaps_seed(variant, work, secret, ct, seed, rebuilt) (-ENOTSUP)
+#define pqkem_sntrup_decaps_seed(variant, work, secret, ct, seed, rebuilt)  (-ENOTSUP)
 
 /* These are their own seeds. */
 #define pqkem_bear_decaps_seed(variant, work, secret, ct, seed, rebuilt) \
@@ -75,6 +85,8 @@ PQKEM_DECLARE_FAMILY(mkem_cpa);
 
 /* The size of the prepared form of a public key of `len` bytes, or 0 if there is none. */
 #define PREPARED_BYTES_mlkem(len)      0
+#define PREPARED_BYTES_sntrup(len)     0
+#define PREPARED_BYTES_rlizard(len)    0
 #define PREPARED_BYTES_bear(len)       0
 #define PREPARED_BYTES_bear_ephem(len) 0
 #define PREPARED_BYTES_mkem(len)       ((len) + 32)

@@ -48,7 +48,7 @@ static int _check_buffer(const void *buffer, size_t len, size_t expected)
     return buffer && len == expected ? 0 : -EINVAL;
 }
 
-static int _check_key(const pqkem_key_t *key, size_t expected, const void *work)
+int pqkem_key_check(const pqkem_key_t *key, size_t expected, const void *work)
 {
     if (!key || !work || (key->memory == PQKEM_RAM && !key->address)) {
         return -EINVAL;
@@ -104,7 +104,7 @@ static int _encaps(pqkem_scheme_t scheme, uint8_t *ct, size_t ct_len, uint8_t *s
 {
     int res = _check_ciphertext(scheme, ct, ct_len, secret);
 
-    res = res ? res : _check_key(pk, _peer_key_bytes(scheme, pk), work);
+    res = res ? res : pqkem_key_check(pk, _peer_key_bytes(scheme, pk), work);
 #define CALL(family, variant) pqkem_##family##_encaps(variant, work, ct, secret, pk, coins)
     return _finish(res ? res : DISPATCH(), scheme, secret, work);
 #undef CALL
@@ -112,7 +112,7 @@ static int _encaps(pqkem_scheme_t scheme, uint8_t *ct, size_t ct_len, uint8_t *s
 
 static int _check_secret_key(pqkem_scheme_t scheme, const pqkem_key_t *sk, pqkem_workspace_t *work)
 {
-    int res = _check_key(sk, pqkem_secret_key_bytes(scheme), work);
+    int res = pqkem_key_check(sk, pqkem_secret_key_bytes(scheme), work);
 
 #define CALL(family, variant) pqkem_##family##_check(variant, work, sk)
     return res || sk->checked ? res : DISPATCH();
@@ -180,7 +180,7 @@ int pqkem_decaps_seed(pqkem_scheme_t scheme, uint8_t secret[PQKEM_SECRET_BYTES],
 {
     int res = _check_ciphertext(scheme, ct, ct_len, secret);
 
-    res = res ? res : _check_key(seed, pqkem_seed_bytes(scheme), work);
+    res = res ? res : pqkem_key_check(seed, pqkem_seed_bytes(scheme), work);
     if (res) {
         return _finish(res, scheme, secret, NULL);
     }

@@ -32,3 +32,10 @@ const char *pqkem_name(pqkem_scheme_t scheme)
 {
     return PQKEM_SCHEMES(NAME) NULL;
 }
+
+bool pqkem_needs_public_key(pqkem_scheme_t scheme)
+{
+#define IS(NAME, ...) scheme == PQKEM_##NAME ||
+    (void)scheme;
+    return PQKEM_FAMILY_RLIZARD(IS) false;
+}

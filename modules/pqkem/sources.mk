@@ -7,6 +7,8 @@ include $(dir $(lastword $(MAKEFILE_LIST)))schemes.mk
 
 pqkem_mlkem_avr := $(addprefix mlkem/avr/,ntt.S multiply.S sample.S encode.S twiddles.S)
 pqkem_mlkem_generic := mlkem/poly.c
+pqkem_rlizard_avr := avr/sparse.c avr/sum_block.S
+pqkem_rlizard_generic := sparse.c
 pqkem_mkem_avr := $(addprefix mkem128/avr/,ntt.S packed.S twiddles.S)
 pqkem_mkem_generic := mkem128/poly.c
 
@@ -19,6 +21,12 @@ else
   pqkem_bear := avr/vector.S product_scanning.c
 endif
 
+ifeq (avr,$(PQKEM_ARCH)$(filter pqkem_sntrup_karatsuba,$(USEMODULE)))
+  pqkem_sntrup := avr/multiply.c avr/multiply_blocks.S avr/kernels.S
+else
+  pqkem_sntrup := karatsuba.c kernels.c
+endif
+
 pqkem_SRC := pqkem.c schemes.c key.c sink.c
 ifneq (,$(filter $(PQKEM_MLKEM_MODULES),$(USEMODULE)))
   pqkem_SRC += mlkem/kem.c mlkem/pke.c $(pqkem_mlkem_$(PQKEM_ARCH))
@@ -28,4 +36,10 @@ ifneq (,$(filter $(PQKEM_BEAR_MODULES),$(USEMODULE)))
 endif
 ifneq (,$(filter $(PQKEM_MKEM_MODULES),$(USEMODULE)))
   pqkem_SRC += $(addprefix mkem128/,kem_cca.c kem_cpa.c pke.c) $(pqkem_mkem_$(PQKEM_ARCH))
+endif
+ifneq (,$(filter $(PQKEM_SNTRUP_MODULES) pqkem_sntrup653_pf,$(USEMODULE)))
+  pqkem_SRC += $(addprefix sntrup/,kem.c encode.c invert.c sample.c $(pqkem_sntrup))
+endif
+ifneq (,$(filter $(PQKEM_RLIZARD_MODULES),$(USEMODULE)))
+  pqkem_SRC += $(addprefix rlizard/,kem.c keygen.c planes.c $(pqkem_rlizard_$(PQKEM_ARCH)))
 endif

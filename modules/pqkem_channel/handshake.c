@@ -26,12 +26,13 @@ static PQKEM_NOINLINE int _encaps(pqkem_scheme_t scheme, uint8_t *pk_then_ct, ui
 }
 
 static PQKEM_NOINLINE int _decaps(pqkem_scheme_t scheme, uint8_t *secret, const uint8_t *ct,
-                                  const uint8_t *sk)
+                                  const struct pqkem_initiator *initiator)
 {
     pqkem_workspace_t work;
-    pqkem_key_t *key = PQKEM_KEY_AT(sk, pqkem_secret_key_bytes(scheme));
+    pqkem_key_t *key = PQKEM_KEY_AT(initiator->kem_secret, pqkem_secret_key_bytes(scheme));
 
     key->checked = true; /* it was made here, moments ago */
+    key->public_key = PQKEM_KEY_AT(initiator->kem_public, pqkem_public_key_bytes(scheme));
     return pqkem_decaps(scheme, secret, ct, pqkem_ciphertext_bytes(scheme), key, &work);
 }
 
@@ -59,6 +60,9 @@ int pqkem_handshake_initiate(struct pqkem_initiator *initiator, uint8_t *message
     res = res ? res : _keygen(hello->scheme, KEM_PART(message), initiator->kem_secret);
     if (res) {
         return res;
+    }
+    if (pqkem_needs_public_key(hello->scheme)) {
+        memcpy(initiator->kem_public, KEM_PART(message), pqkem_min(pk_len, PQKEM_KEPT_KEY_MAX));
     }
     pqkem_x25519_public(message, initiator->x25519_secret);
     _begin(noise, hello, psk);
@@ -126,7 +130,7 @@ int pqkem_handshake_finish(pqkem_record_keys_t *keys, struct pqkem_initiator *in
         pqkem_noise_mix_key(noise, secret);
         res = pqkem_noise_open(noise, KEM_PART(message), ct_len);
     }
-    res = res ? res : _decaps(scheme, secret, KEM_PART(message), initiator->kem_secret);
+    res = res ? res : _decaps(scheme, secret, KEM_PART(message), initiator);
     if (!res) {
         pqkem_noise_mix_key(noise, secret);
         res = pqkem_noise_open(noise, KEM_PART(message) + ct_len + NOISE_TAG_BYTES, 0);

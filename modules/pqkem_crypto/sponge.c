@@ -32,6 +32,19 @@ void pqkem_sponge_start(pqkem_sponge_t *sponge, uint8_t rate)
     pqkem_keccak_reset(&sponge->keccak);
 }
 
+void pqkem_sponge_resume(pqkem_sponge_t *sponge, uint8_t rate, const uint8_t *state)
+{
+    pqkem_sponge_start(sponge, rate);
+#ifdef PQKEM_KECCAK_FIXED
+    pqkem_rom_copy(pqkem_keccak_fast_memory, state, PQKEM_KECCAK_LANES * LANE);
+#else
+    for (uint8_t lane = 0; lane < PQKEM_KECCAK_LANES; lane++, state += LANE) {
+        pqkem_rom_copy(sponge->lane, state, LANE);
+        pqkem_keccak_add(&sponge->keccak, lane, sponge->lane, 1);
+    }
+#endif
+}
+
 void pqkem_sponge_absorb_byte(pqkem_sponge_t *sponge, uint8_t byte)
 {
     uint8_t position = sponge->position++;

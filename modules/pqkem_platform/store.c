@@ -29,6 +29,7 @@ typedef struct {
     uint8_t id[8];
     uint8_t gateway[8];
     uint8_t key[32];
+    uint8_t allowed[16];        /* one bit for each scheme number */
     uint8_t check[CHECK_BYTES]; /* covers the floors too */
 } stored_identity_t;
 
@@ -112,6 +113,17 @@ int pqkem_store_identity(pqkem_identity_t *identity, pqkem_role_t role)
     int res = _parse(identity, &stored, role);
     pqkem_wipe(&stored, sizeof(stored));
     return res;
+}
+
+bool pqkem_store_allows(uint8_t scheme)
+{
+    uint8_t bits = 0;
+
+    if (scheme / 8u < sizeof(((stored_identity_t *)NULL)->allowed)) {
+        pqkem_storage_read(AT_IDENTITY + offsetof(stored_identity_t, allowed) + scheme / 8, &bits,
+                           1);
+    }
+    return bits >> scheme % 8 & 1;
 }
 
 uint32_t pqkem_store_floor(const pqkem_identity_t *identity, const uint8_t node[8])

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from deployment import MICAZ, NODE, OTHER_NODE, Deployment
-from pqkem import micaz, report
+from pqkem import micaz, network, report
 from pqkem.build import BUILD, simulator
 from pqkem.errors import PqkemError
 from pqkem.schemes import SCHEMES
@@ -66,6 +66,19 @@ def test_one_gateway_serves_every_scheme_at_once(site):
     for node, kem in nodes.items():
         assert site.event("connected", node)["kem"] == kem
         assert site.event("data", node)["text"].startswith("n=1 ")
+
+
+def test_a_scheme_that_the_network_does_not_allow_is_refused(site):
+    refused = site.node_image(kem="ml-kem-512")
+    with network.editing(site.file) as edited:
+        edited.allowed = ["sntrup761", "ml-kem-768"]
+    with pytest.raises(PqkemError, match="does not allow ml-kem-512"):
+        site.node_image(kem="ml-kem-512")
+    site.start_gateway()
+    site.start_node(refused)
+    assert NODE in site.processes.expect("gateway", "scheme not allowed")
+    site.start_node(site.node_image(OTHER_NODE, "sntrup761"), "other")
+    assert site.event("connected")["node"] == OTHER_NODE
 
 
 def test_two_simulated_nodes_share_the_air_and_take_commands(site):

@@ -46,10 +46,12 @@ def test_assembly_keeps_the_calling_convention(profile):
     with Probe(image, routines) as probe:
         draw = random.Random(1).randbytes
         run_primitives(probe, draw)
-        for scheme in map(SCHEMES.get, ["ml-kem-512", "babybear-ephem", "mkem128"]):
+        for scheme in map(
+            SCHEMES.get, ["ml-kem-512", "babybear-ephem", "mkem128", "sntrup653", "rlizard-cat1"]
+        ):
             kem = Kem(probe, scheme)
-            pk, sk = kem.keygen(draw(scheme.keygen_coins))
-            kem.decaps(sk, kem.encaps(pk, draw(scheme.encaps_coins))[0])
+            pk, sk = kem.keygen(bench.keygen_coins(scheme, 0))
+            kem.decaps(sk, kem.encaps(pk, draw(scheme.encaps_coins))[0], pk)
         assert {call["function"] for call in probe.measurements()} == routines
 
 
@@ -95,6 +97,21 @@ def test_research_schemes_run_the_same_instructions_for_any_input(name, profile)
             kem.decaps(sk, ct)
             kem.decaps(sk, ct[::-1])
         assert len({(call["cycles"], call["trace"]) for call in probe.measurements()}) == 3
+
+
+@pytest.mark.parametrize(
+    "name", ["sntrup653", "sntrup653-pf", "rlizard-cat1", "rlizard-cat1-packed"]
+)
+def test_sparse_multiplication_runs_the_same_instructions_for_any_secret(name):
+    scheme, draw = SCHEMES[name], random.Random(1).randbytes
+    with Probe(Image("probe", kems=tuple(SCHEMES))) as host:
+        pairs = [Kem(host, scheme).keygen(bench.keygen_coins(scheme, seed)) for seed in range(3)]
+    with Probe(Image("probe", "atmega1284p", (name,)), [bench.ENCAPS, bench.DECAPS]) as probe:
+        kem = Kem(probe, scheme)
+        for pk, sk in pairs:
+            ct, secret = kem.encaps(pk, draw(scheme.encaps_coins))
+            assert kem.decaps(sk, ct, pk) == secret != kem.decaps(sk, ct[::-1], pk)
+        assert len({(call["cycles"], call["trace"]) for call in probe.measurements()}) == 2
 
 
 @pytest.mark.parametrize("name", RECORDS)

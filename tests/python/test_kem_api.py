@@ -18,6 +18,9 @@ NIST_DIGESTS = {
     "ml-kem-512": "c70041a761e01cd6426fa60e9fd6a4412c2be817386c8d0f3334898082512782",
     "ml-kem-768": "5352539586b6c3df58be6158a6250aeff402bd73060b0a3de68850ac074c17c3",
     "ml-kem-1024": "f580d851e5fb27e6876e5e203fa18be4cdbfd49e05d48fec3d3992c8f43a13e6",
+    "sntrup653": "0d8643f1c81a20f4de836542224c49f01a3d4498d612f98577d76710896ed7fc",
+    "sntrup761": "afc42c3a5b10f4ef69654250097ebda9b9564570f4086744b24a6daf2bd1f89a",
+    "sntrup857": "8e58185a923122f15522eba1626f7f01f5bd5aa4503c1245df88f0e31a22d967",
     "babybear": "b8442ffaad8e74c6ebfd75d02e13f8db017a7a6dd8458f5d1a5011de6057d775",
     "mamabear": "2161de5015dc0477106b71ba17498982f77fae127fce724496c8a587803b1839",
     "papabear": "60212e4433ee326c375b00996e1f524b37a8a12fba16aa51c420315a20dbd708",
@@ -30,7 +33,7 @@ NIST_DIGESTS = {
 def nist_digest(kem):
     seed = Drbg(bytes(range(48))).draw(48)
     generator = Drbg(seed)
-    pk, sk = kem.keygen(generator.draw(kem.scheme.keygen_coins))
+    pk, sk = kem.keygen(kem.scheme.nist_keygen_coins(generator.draw))
     ct, ss = kem.encaps(pk, generator.draw(kem.scheme.encaps_coins))
     assert kem.decaps(sk, ct) == ss
     fields = {"seed": seed, "pk": pk, "sk": sk, "ct": ct, "ss": ss}
@@ -92,7 +95,10 @@ def test_a_node_carries_no_code_that_it_does_not_call():
         assert unused not in symbols
 
 
-@pytest.mark.parametrize("name", ["babybear", "papabear-ephem", "mkem128", "mkem128-256-cpa"])
+@pytest.mark.parametrize(
+    "name",
+    ["babybear", "papabear-ephem", "mkem128", "mkem128-256-cpa", "sntrup653-pf", "rlizard-cat1"],
+)
 def test_a_research_scheme_needs_consent(tmp_path, name):
     command = ["make", "-f", "mk/image.mk", "PROGRAM=probe", "TARGET=linux", f"KEM={name}"]
     command += [f"OUT={tmp_path}", "RESEARCH="]

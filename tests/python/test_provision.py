@@ -65,6 +65,8 @@ def test_version_1_opens(tmp_path, capsys, encoding):
         ({"version": 2}, "version 2"),
         ({"format": "other"}, "not a pqkem network file"),
         ({"key": "5ec2e7"}, '"key" is not 64 hex digits'),
+        ({"allowed": ["kyber"]}, "there is no scheme 'kyber'"),
+        ({"allowed": [1]}, "not a list of scheme names"),
         ({"channel": 27}, "11 to 26"),
         ({"nodes": {NODE: {"generation": 0, "kem": ""}}}, "impossible generation"),
         (

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import constants, field25519, karatsuba, keccak, mkem128, mlkem, threebears
+from . import constants, cshake, field25519, karatsuba, keccak, mkem128, mlkem, threebears
 
 MODULES = Path(__file__).resolve().parents[3] / "modules"
 
@@ -19,7 +19,8 @@ GENERATORS = {
     "pqkem/mlkem/zetas.inc": mlkem.portable_zetas,
     "pqkem_crypto/avr/multiply128.S": karatsuba.shared_product,
     "pqkem/threebears/avr/multiply384.S": threebears.multiply384,
-    "pqkem/threebears/prefix.inc": threebears.prefix,
+    "pqkem/threebears/prefix.inc": cshake.threebears,
+    "pqkem/rlizard/prefix.inc": cshake.tuple_hash,
     "pqkem/mkem128/avr/twiddles.S": mkem128.avr_twiddles,
     "pqkem/mkem128/twiddles.inc": mkem128.portable_twiddles,
     "pqkem/mkem128/matrix.inc": mkem128.matrix,

@@ -1,13 +1,12 @@
-"""ThreeBears' 384-bit product, and its precomputed cSHAKE block.
+"""ThreeBears' 384-bit product.
 
 With limbs of 128 bits, B = 2^128, P_i = a_i b_i and D_ij = (a_i - a_j) (b_i - b_j), six products do:
 
     a b = (P_0 + P_1 B + P_2 B^2) (1 + B + B^2) - D_01 B - D_02 B^2 - D_12 B^3
 """
 
-from . import keccak
 from .karatsuba import MULTIPLY, ZERO, place, three_products
-from .listing import Listing, banner, initialiser
+from .listing import Listing
 
 LIMB = list(range(4, 20))
 TOP = 20  # the limb's 17th byte
@@ -139,14 +138,3 @@ def multiply384() -> str:
         _apply_differences(out)
         out("RETURN")
     return out.text()
-
-
-def prefix() -> str:
-    """SP 800-185: the rate, an empty function name and the customisation, each with its length."""
-    name = b"ThreeBears"
-    lanes = keccak.permuted(bytes([1, 136, 1, 0, 1, 8 * len(name)]) + name)
-    plain = b"".join(lane.to_bytes(8, "little") for lane in lanes)
-    return (
-        f"{banner(__name__)}\n#ifdef PQKEM_KECCAK_FIXED\n{initialiser(keccak.fast_layout(lanes))}"
-        f"#else\n{initialiser(plain)}#endif\n"
-    )

@@ -7,6 +7,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -15,10 +16,10 @@ from typing import NamedTuple
 from . import micaz, report
 from .build import BUILD, PROFILES, ROOT, Image
 from .errors import PqkemError
-from .kem import Kem
+from .kem import Kem, RefusedError
 from .probe import Argument, Buffer, Key, Memory, Probe
 from .processes import Processes
-from .schemes import DEFAULT, SECRET_BYTES, Scheme
+from .schemes import DEFAULT, SCHEMES, SECRET_BYTES, Scheme
 
 MCU = "atmega1284p"
 SEEDS = range(16)
@@ -106,6 +107,18 @@ KEYS_IN_FLASH = 0x10000
 KEY_SPACING = 0x800
 
 
+def keygen_coins(scheme: Scheme, seed: int) -> bytes:
+    """As much of a seed's stream as key generation draws, which the host finds out by trying."""
+    step = 32 if scheme.decaps_needs_pk else scheme.encaps_coins  # a refill, or another g
+    sizes = [scheme.keygen_coins + step * more for more in (0, 1, -1, 2, 3, 4, 5)]
+    with Probe(Image("probe", kems=tuple(SCHEMES))) as probe:
+        for size in sizes:
+            with suppress(RefusedError):
+                Kem(probe, scheme).keygen(coins := _bytes(seed, "keygen", size))
+                return coins
+    raise PqkemError(f"{scheme.name} took no length of coins")
+
+
 def _flash_form(scheme: Scheme, pk: bytes) -> bytes:
     """Module-KEM-128's peer key, as its paper keeps it in flash: prepared, for the CCA forms."""
     if scheme.name.endswith("-cpa"):
@@ -126,7 +139,7 @@ def _exercise(kem: Kem, seed: int, pk: bytes, sk: bytes) -> Iterator[str]:
         ct, secret = kem.encaps(form, coins)
         secrets.add(secret)
         yield operation
-    secrets.add(kem.decaps(Key(Buffer(sk, read_back=False), len(sk), checked=True), ct))
+    secrets.add(kem.decaps(Key(Buffer(sk, read_back=False), len(sk), checked=True), ct, pk))
     yield "decaps"
     if scheme.name.startswith("ml-kem"):
         secrets.add(kem.decaps(sk, ct))
@@ -135,12 +148,24 @@ def _exercise(kem: Kem, seed: int, pk: bytes, sk: bytes) -> Iterator[str]:
         raise PqkemError(f"{scheme.name} gave two different secrets, so it gets no figure")
 
 
+def subject_of(scheme: Scheme) -> tuple[str, str]:
+    """A variant's rows stand under its parent, with a suffix to the operation."""
+    for ending, suffix in (("-cpa", "-cpa"), ("-pf", "-product-form"), ("-packed", "-packed")):
+        if scheme.name.endswith(ending):
+            return scheme.name.removesuffix(ending), suffix
+    return scheme.name, ""
+
+
 def measure_kem(scheme: Scheme, profile: str, seeds: range) -> list[Row]:
     image = Image("probe", MCU, (scheme.name,), profile)
-    with Probe(image, [KEYGEN]) as probe:
+    # The coins of a product-form key do not fit the MCU's RAM, so the host makes those keys.
+    maker = Image("probe", kems=tuple(SCHEMES)) if scheme.name.endswith("-pf") else image
+    with Probe(maker, [KEYGEN]) as probe:
         kem = Kem(probe, scheme)
-        pairs = [kem.keygen(_bytes(seed, "keygen", scheme.keygen_coins)) for seed in seeds]
-        calls = defaultdict(list, keygen=probe.measurements())
+        pairs = [kem.keygen(keygen_coins(scheme, seed)) for seed in seeds]
+        calls = defaultdict(list)
+        if probe.simulated:
+            calls["keygen"] = probe.measurements()
     with tempfile.NamedTemporaryFile() as keys:
         if scheme.name.startswith("mkem"):
             keys.write(b"".join(_flash_form(scheme, pk).ljust(KEY_SPACING) for pk, _ in pairs))
@@ -156,14 +181,14 @@ def measure_kem(scheme: Scheme, profile: str, seeds: range) -> list[Row]:
         ENCAPS: scheme.public_key + scheme.ciphertext + SECRET_BYTES + scheme.encaps_coins,
         DECAPS: scheme.secret_key + scheme.ciphertext + SECRET_BYTES,
     }
-    subject = scheme.name.removesuffix("-cpa")
+    subject, suffix = subject_of(scheme)
     flash, _ = image.footprint(*KEM_FUNCTIONS)
     rows = []
     for operation, measured in calls.items():
         function = measured[0]["function"]
         cycles, stack = _summarise(measured)
         ram = kem.work_bytes + stack + image.footprint(function)[1]
-        name = operation + scheme.name.removeprefix(subject)
+        name = operation + suffix
         rows.append(Row(subject, profile, name, cycles, ram, flash, ram + buffers[function]))
     return rows
 
@@ -185,7 +210,9 @@ def measure(schemes: Iterable[Scheme], primitives: bool, seeds: range = SEEDS) -
     jobs: list[Callable[[], list[Row]]] = []
     jobs += [partial(primitive.measure, seeds) for primitive in PRIMITIVES if primitives]
     for scheme in schemes:
-        jobs += [partial(measure_kem, scheme, profile, seeds) for profile in PROFILES]
+        # sntrup uses no Keccak, which is all that the profile would change for it.
+        profiles = PROFILES[:1] if scheme.name.startswith("sntrup") else PROFILES
+        jobs += [partial(measure_kem, scheme, profile, seeds) for profile in profiles]
         if scheme == DEFAULT:
             jobs.append(partial(measure_handshake, scheme, seeds))
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -49,11 +49,12 @@ class Image:
     kems: tuple[str, ...] = (DEFAULT.name,)
     profile: str = "fast"
     flags: str = ""
+    options: str = ""
 
     @property
     def folder(self) -> Path:
         kems = ("all",) if self.kems == tuple(SCHEMES) else self.kems
-        name = " ".join((self.target, *kems, self.profile, self.flags))
+        name = " ".join((self.target, *kems, self.profile, self.flags, self.options))
         return BUILD / "images" / re.sub(r"\W+", "-", name.strip())
 
     def _make(self, *more: str) -> str:
@@ -65,6 +66,7 @@ class Image:
             f"KEM={' '.join(self.kems)}",
             f"PROFILE={self.profile}",
             "RESEARCH=1",
+            f"OPTIONS={self.options}",
             f"OUT={self.folder.relative_to(ROOT)}",
             *([f"OPT={self.flags}"] if self.flags else []),
             *more,

@@ -33,7 +33,7 @@ def _bench(args: Arguments) -> None:
     chosen = list(schemes.SCHEMES.values())
     if args.kem:
         name = schemes.find(args.kem).name
-        chosen = [scheme for scheme in chosen if scheme.name in (name, f"{name}-cpa")]
+        chosen = [scheme for scheme in chosen if name in (scheme.name, bench.subject_of(scheme)[0])]
     bench.run(chosen, primitives=not args.kem)
 
 
@@ -44,7 +44,7 @@ def _kat(args: Arguments) -> None:
 
 def _create(args: Arguments) -> None:
     gateway = network.parse_id(args.gateway) if args.gateway else network.random_id()
-    network.Network(gateway=gateway, channel=args.channel, pan=args.pan).save(
+    network.Network(gateway=gateway, channel=args.channel, pan=args.pan, allowed=args.allow).save(
         args.network, replace=False
     )
     print(f"{args.network}: a new network with gateway {network.format_id(gateway)}")
@@ -53,6 +53,8 @@ def _create(args: Arguments) -> None:
 def _list(args: Arguments) -> None:
     found = network.load(args.network)
     print(f"gateway {network.format_id(found.gateway)} channel {found.channel} pan {found.pan:#06x}")
+    if found.allowed:
+        print("allowed", *found.allowed)
     for eui, node in sorted(found.nodes.items()):
         print(f"node {network.format_id(eui)} generation {node.generation} {node.kem}")
 
@@ -101,6 +103,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--gateway", help="its EUI-64 (default: a random one)")
     command.add_argument("--channel", type=number, default=network.DEFAULT_CHANNEL)
     command.add_argument("--pan", type=number, default=network.DEFAULT_PAN)
+    command.add_argument("--allow", action="append", default=[], metavar="KEM", help="repeat for each scheme (default: all)")
     command.set_defaults(run=_create)
     command = actions.add_parser("list", help="show the gateway and the nodes")
     command.add_argument("network", type=Path)

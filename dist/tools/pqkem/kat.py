@@ -39,7 +39,7 @@ def _with_coins(record: rsp.Record, scheme: Scheme) -> dict[str, bytes]:
     data = dict(record.data)
     if len(data.get("seed", b"")) == SEED_BYTES and not {"keygen_coins", "encaps_coins"} & {*data}:
         generator = Drbg(data["seed"])
-        data["keygen_coins"] = generator.draw(scheme.keygen_coins)
+        data["keygen_coins"] = scheme.nist_keygen_coins(generator.draw)
         if "ct" in data:
             data["encaps_coins"] = generator.draw(scheme.encaps_coins)
     return data
@@ -66,9 +66,9 @@ def _comparisons(kem: Kem, record: rsp.Record) -> Iterator[tuple[str, bool]]:
         ct, ss = kem.encaps(data["pk"], data["encaps_coins"])
         yield from compare("encaps", ct=ct, ss=ss)
     if {"sk", "ct"} <= data.keys():
-        yield from compare("decaps", ss=kem.decaps(data["sk"], data["ct"]))
+        yield from compare("decaps", ss=kem.decaps(data["sk"], data["ct"], data.get("pk")))
     if "ct_bad" in data:
-        yield from compare("decaps", ss_bad=kem.decaps(data["sk"], data["ct_bad"]))
+        yield from compare("decaps", ss_bad=kem.decaps(data["sk"], data["ct_bad"], data.get("pk")))
     if "valid" in record and "ss" not in data:
         valid, coins = bool(record.numbers["valid"]), bytes(kem.scheme.encaps_coins)
         if "pk" in data:

@@ -17,13 +17,17 @@ class RefusedError(PqkemError):
         self.errno = -result
 
 
+def _in_ram(key: bytes | Key) -> Key:
+    return key if isinstance(key, Key) else Key(Buffer(key, read_back=False), len(key))
+
+
 class Kem:
     """Each call also verifies that the workspace was wiped."""
 
     def __init__(self, probe: Probe, scheme: Scheme) -> None:
         self.probe = probe
         self.scheme = scheme
-        self.work_bytes = probe.call("work_bytes")
+        self.work_bytes = probe.call("scheme_work_bytes", scheme.number)
 
     def _call(self, operation: str, *arguments: Argument, work_bytes: int = 0) -> None:
         work = Buffer(bytes(work_bytes or self.work_bytes))
@@ -42,9 +46,8 @@ class Kem:
         work_bytes: int = 0,
     ) -> None:
         """Bytes go in RAM if they fit, and else in EEPROM."""
-        place = key if isinstance(key, Key) else Key(Buffer(key, read_back=False), len(key))
         try:
-            self._call(operation, *before, place, *after, work_bytes=work_bytes)
+            self._call(operation, *before, _in_ram(key), *after, work_bytes=work_bytes)
         except DoesNotFitError:
             if isinstance(key, Key):
                 raise
@@ -61,8 +64,14 @@ class Kem:
         sk = Buffer(self.scheme.seed if as_seed else self.scheme.secret_key)
         if coins is None:
             self._call("keygen", pk, pk.size, sk, sk.size)
-        else:
+            return pk.data, sk.data
+        try:
             self._call("keygen_derand", pk, pk.size, sk, sk.size, coins, len(coins))
+        except DoesNotFitError:
+            # No scheme writes its secret key over coins that it has yet to draw.
+            shared = Buffer(coins.ljust(sk.size))
+            self._call("keygen_derand", pk, pk.size, shared, sk.size, shared, len(coins))
+            return pk.data, shared.data[: sk.size]
         return pk.data, sk.data
 
     def encaps(self, pk: bytes | Key, coins: bytes | None) -> tuple[bytes, bytes]:
@@ -80,9 +89,13 @@ class Kem:
         self._call("encaps_derand", shared, size, secret, Key(shared, len(pk)), coins, len(coins))
         return shared.data[:size], secret.data
 
-    def decaps(self, sk: bytes | Key, ct: bytes) -> bytes:
+    def decaps(self, sk: bytes | Key, ct: bytes, pk: bytes | Key | None = None) -> bytes:
+        """`pk` is passed on only to a scheme that needs it."""
         secret = Buffer(SECRET_BYTES)
-        self._call_with_key("decaps", [secret, ct, len(ct)], sk, [])
+        if pk is not None and self.scheme.decaps_needs_pk:
+            self._call_with_key("decaps_with_pk", [secret, ct, len(ct), _in_ram(sk)], pk, [])
+        else:
+            self._call_with_key("decaps", [secret, ct, len(ct)], sk, [])
         return secret.data
 
     def decaps_seed(self, seed: bytes | Key, ct: bytes) -> bytes:

@@ -14,6 +14,7 @@ from typing import Any
 
 from .errors import PqkemError
 from .files import write_secret
+from .schemes import find
 
 FORMAT = "pqkem-network"
 VERSION = 1
@@ -56,12 +57,14 @@ class Network:
     channel: int = DEFAULT_CHANNEL
     pan: int = DEFAULT_PAN
     nodes: dict[bytes, Node] = field(default_factory=dict)
+    allowed: list[str] = field(default_factory=list)  # empty allows every scheme
 
     def __post_init__(self) -> None:
         if self.channel not in CHANNELS:
             raise PqkemError(f"the channel is 11 to 26, not {self.channel!r}")
         if self.pan not in PANS:
             raise PqkemError(f"the PAN id is 0 to 0xfffe, not {self.pan!r}")
+        self.allowed = sorted({find(name).name for name in self.allowed})
 
     def node_key(self, node: bytes) -> bytes:
         generation = self.nodes[node].generation.to_bytes(4)
@@ -71,6 +74,8 @@ class Network:
         """Gives a node, new or known, a key generation that it has never had."""
         if node == self.gateway:
             raise PqkemError(f"{format_id(node)} is the gateway's id")
+        if self.allowed and kem not in self.allowed:
+            raise PqkemError(f"the network does not allow {kem}, only {', '.join(self.allowed)}")
         generation = self.nodes[node].generation if node in self.nodes else 0
         if generation == GENERATION_MAX:
             raise PqkemError(f"{format_id(node)} has used up its key generations")
@@ -84,6 +89,7 @@ class Network:
             "gateway": format_id(self.gateway),
             "channel": self.channel,
             "pan": self.pan,
+            "allowed": self.allowed,
             "nodes": {format_id(eui): vars(node) for eui, node in sorted(self.nodes.items())},
         }
         write_secret(path, (json.dumps(document, indent=2) + "\n").encode(), replace=replace)
@@ -103,11 +109,15 @@ def _from_document(document: Any) -> Network:
         raise PqkemError(f"its format has version {version}, and this release reads {VERSION}")
     if not re.fullmatch(r"[0-9a-fA-F]{64}", key := _member(document, "key", str).strip()):
         raise PqkemError('"key" is not 64 hex digits')
+    allowed = _member(document, "allowed", list) if "allowed" in document else []
+    if not all(isinstance(name, str) and len(name) < KEY_BYTES for name in allowed):
+        raise PqkemError('"allowed" is not a list of scheme names')
     network = Network(
         bytes.fromhex(key),
         parse_id(_member(document, "gateway", str)),
         _member(document, "channel", int),
         _member(document, "pan", int),
+        allowed=allowed,
     )
     for name, entry in _member(document, "nodes", dict).items():
         node = Node(_member(entry, "generation", int), _member(entry, "kem", str))

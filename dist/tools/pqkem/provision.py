@@ -9,12 +9,13 @@ from . import network as networks
 from .errors import PqkemError
 from .files import write_secret
 from .network import Network
-from .schemes import Scheme
+from .schemes import SCHEMES, Scheme
 
 VERSION = 1
 ROLE_NODE, ROLE_GATEWAY = 1, 2
 AT_SLOTS, AT_FLOORS = 128, 512
 FLOORS_MAX = 0xFFFF
+ALLOWED_BYTES = 16
 
 
 def _image(
@@ -34,6 +35,8 @@ def _image(
         *(b"PQKM", VERSION, role, scheme, network.channel, network.pan, len(floors), generation),
         *(eui, network.gateway, key),
     )
+    allowed = sum(1 << SCHEMES[name].number for name in network.allowed)
+    identity += allowed.to_bytes(ALLOWED_BYTES, "little") if allowed else b"\xff" * ALLOWED_BYTES
     table = b"".join(floors)
     identity += zlib.crc32(identity + table).to_bytes(4)
     slot = bytes(4) + secrets.token_bytes(32)

@@ -1,5 +1,6 @@
 """The schemes, as the C headers define them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .errors import PqkemError
@@ -15,8 +16,14 @@ class Scheme:
     secret_key: int
     ciphertext: int
     seed: int
-    keygen_coins: int
+    keygen_coins: int  # usually: sntrup and RLizard sometimes draw more
     encaps_coins: int
+    keygen_requests: tuple[int, ...] = ()  # where the submission draws its coins in pieces
+    decaps_needs_pk: bool = False
+
+    def nist_keygen_coins(self, draw: Callable[[int], bytes]) -> bytes:
+        """What NIST's generator gives depends on the sizes of the requests."""
+        return b"".join(map(draw, self.keygen_requests or [self.keygen_coins]))
 
 
 SCHEMES = {
@@ -25,6 +32,12 @@ SCHEMES = {
         Scheme("ml-kem-512", 1, 800, 1632, 768, 64, 64, 32),
         Scheme("ml-kem-768", 2, 1184, 2400, 1088, 64, 64, 32),
         Scheme("ml-kem-1024", 3, 1568, 3168, 1568, 64, 64, 32),
+        Scheme("sntrup653", 48, 994, 1518, 897, 0, 5388, 2612, (2612, 2612, 164)),
+        Scheme("sntrup761", 49, 1158, 1763, 1039, 0, 6279, 3044, (3044, 3044, 191)),
+        Scheme("sntrup857", 50, 1322, 1999, 1184, 0, 7071, 3428, (3428, 3428, 215)),
+        Scheme("sntrup653-pf", 51, 994, 1846, 897, 0, 10612, 2612),
+        Scheme("rlizard-cat1", 64, 4096, 385, 2080, 0, 6816, 128, decaps_needs_pk=True),
+        Scheme("rlizard-cat1-packed", 65, 2560, 385, 2080, 0, 6816, 128, decaps_needs_pk=True),
         Scheme("babybear", 16, 804, 40, 917, 40, 40, 32),
         Scheme("babybear-ephem", 17, 804, 40, 917, 40, 40, 32),
         Scheme("mamabear", 18, 1194, 40, 1307, 40, 40, 32),

@@ -26,28 +26,41 @@
 #  define RAM_FOR_PRIMITIVES 1
 #endif
 
-#define ARGUMENTS_MAX 11
+#define ARGUMENTS_MAX 13
 
-#define N(i)       (_arguments[i])
-#define P(i)       ((void *)(_memory + _arguments[i]))
-#define KEY(i)     _key(&_arguments[i])
-#define VOID(call) ((call), 0)
+#define N(i)        (_arguments[i])
+#define P(i)        ((void *)(_memory + _arguments[i]))
+#define KEY(i)      _key(&_arguments[i], NULL)
+#define KEY_PAIR(i) _key(&_arguments[i], &_arguments[(i) + 4])
+#define VOID(call)  ((call), 0)
 
 static uint32_t _arguments[ARGUMENTS_MAX];
 static uint8_t *_memory;
 static size_t _memory_bytes;
 
-static pqkem_key_t *_key(const uint32_t fields[4])
+static pqkem_key_t _describe(const uint32_t fields[4])
 {
-    static pqkem_key_t key;
+    pqkem_key_t key = { fields[1], fields[2], fields[0], fields[3] & 1, fields[3] & 2, NULL };
 
-    key = (pqkem_key_t){ fields[1], fields[2], fields[0], fields[3] & 1, fields[3] & 2 };
 #ifdef __AVR__
     key.address += key.memory == PQKEM_RAM ? (uintptr_t)_memory : 0;
 #else
     key.address += (uintptr_t)_memory;
 #endif
-    return &key;
+    return key;
+}
+
+/* `public_key` may be NULL. */
+static pqkem_key_t *_key(const uint32_t fields[4], const uint32_t *public_key)
+{
+    static pqkem_key_t keys[2];
+
+    keys[0] = _describe(fields);
+    if (public_key) {
+        keys[1] = _describe(public_key);
+        keys[0].public_key = &keys[1];
+    }
+    return keys;
 }
 
 #ifdef MODULE_PQKEM_BABYBEAR

@@ -23,7 +23,7 @@
  * | `-EBADMSG` | The key fails the scheme's input check                                      |
  * | `-ENODEV`  | The random generator is not seeded: see random.h                            |
  *
- * After an error the shared secret is all zeros, and keys and ciphertexts are as they were.
+ * After an error the shared secret is all zeros, and input keys and ciphertexts are as they were.
  * @{
  * @file
  * @brief       The KEM interface

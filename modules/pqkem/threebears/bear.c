@@ -44,15 +44,7 @@ void pqkem_bear_start(bear_t *w, uint8_t purpose)
     };
     uint8_t block[sizeof(parameters)];
 
-    pqkem_sponge_start(&w->sponge, PQKEM_RATE_SHAKE256);
-#ifdef PQKEM_KECCAK_FIXED
-    pqkem_rom_copy(pqkem_keccak_fast_memory, bear_prefix, sizeof(bear_prefix));
-#else
-    for (uint8_t lane = 0; lane < PQKEM_KECCAK_LANES; lane++) {
-        pqkem_rom_copy(block, &bear_prefix[lane * PQKEM_LANE_BYTES], PQKEM_LANE_BYTES);
-        pqkem_keccak_add(&w->sponge.keccak, lane, block, 1);
-    }
-#endif
+    pqkem_sponge_resume(&w->sponge, PQKEM_RATE_SHAKE256, bear_prefix);
     pqkem_rom_copy(block, parameters, sizeof(block));
     block[9] = w->dimension;
     block[10] = w->variance - 1;

@@ -32,17 +32,18 @@ typedef uintptr_t pqkem_address_t;
 #endif
 
 /** @brief  Where a key is */
-typedef struct {
+typedef struct pqkem_key {
     pqkem_address_t address; /**< Its first byte */
     size_t len;              /**< Its length */
     uint8_t memory;          /**< A @ref pqkem_memory_t */
     bool checked;            /**< Set by @ref pqkem_check_secret_key */
     bool prepared;           /**< A public key with its hash after it, for Module-KEM-128 */
+    const struct pqkem_key *public_key; /**< With an RLizard secret key, its public key */
 } pqkem_key_t;
 
 /** @brief  A pointer to the description of a key, valid to the end of the block */
 #define PQKEM_KEY_IN(memory, address, len) \
-  (&(pqkem_key_t){ (address), (len), (memory), false, false })
+  (&(pqkem_key_t){ (address), (len), (memory), false, false, NULL })
 
 /** @brief  The same for @p len bytes in RAM */
 #define PQKEM_KEY_AT(pointer, len) PQKEM_KEY_IN(PQKEM_RAM, (uintptr_t)(pointer), len)

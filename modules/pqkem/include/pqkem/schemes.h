@@ -11,6 +11,8 @@
 
 #include "pqkem/mkem128.h"
 #include "pqkem/mlkem.h"
+#include "pqkem/rlizard.h"
+#include "pqkem/sntrup.h"
 #include "pqkem/threebears.h"
 
 #ifdef __cplusplus
@@ -22,10 +24,12 @@ extern "C" {
  *
  * The number is stored and sent, so it never changes. Noise calls the KEM `NAME`, less underscores.
  */
-#define PQKEM_SCHEMES(X) PQKEM_FAMILY_MLKEM(X) PQKEM_RESEARCH_SCHEMES(X)
+#define PQKEM_SCHEMES(X) PQKEM_FAMILY_MLKEM(X) PQKEM_FAMILY_SNTRUP(X) PQKEM_RESEARCH_SCHEMES(X)
 
 /** @brief  The same for those that are here to be studied, not to be relied on */
-#define PQKEM_RESEARCH_SCHEMES(X) PQKEM_FAMILY_THREEBEARS(X) PQKEM_FAMILY_MKEM128(X)
+#define PQKEM_RESEARCH_SCHEMES(X) \
+  PQKEM_FAMILY_THREEBEARS(X)      \
+  PQKEM_FAMILY_MKEM128(X) PQKEM_FAMILY_RLIZARD(X) PQKEM_ENTRY_SNTRUP653_PF(X)
 
 /** @cond */
 #define PQKEM_COUNT_(...) +1
@@ -46,6 +50,10 @@ than ML-KEM; see docs/schemes.md. To accept that, add USEMODULE += pqkem_researc
 union pqkem_any_pk {
     PQKEM_SCHEMES(PQKEM_PK_)
 };
+union pqkem_any_kept {
+    uint8_t none;
+    PQKEM_FAMILY_RLIZARD(PQKEM_PK_)
+};
 union pqkem_any_sk {
     PQKEM_SCHEMES(PQKEM_SK_)
 };
@@ -62,6 +70,9 @@ typedef enum {
 #define PQKEM_PUBLIC_KEY_MAX sizeof(union pqkem_any_pk) /**< Largest selected public key */
 #define PQKEM_SECRET_KEY_MAX sizeof(union pqkem_any_sk) /**< Largest selected secret key */
 #define PQKEM_CIPHERTEXT_MAX sizeof(union pqkem_any_ct) /**< Largest selected ciphertext */
+
+/** @brief  The largest public key that a selected scheme needs again for decapsulation, or 1 */
+#define PQKEM_KEPT_KEY_MAX sizeof(union pqkem_any_kept)
 
 /** @brief  Working memory for any selected scheme */
 typedef union {
@@ -85,6 +96,9 @@ size_t pqkem_ciphertext_bytes(pqkem_scheme_t scheme);
 
 /** @brief  Size of the seed that can stand for a scheme's secret key, or 0 */
 size_t pqkem_seed_bytes(pqkem_scheme_t scheme);
+
+/** @brief  Whether a scheme's secret key must name its `public_key` for decapsulation */
+bool pqkem_needs_public_key(pqkem_scheme_t scheme);
 
 /** @brief  A scheme's name, such as "ml-kem-512", or NULL */
 const char *pqkem_name(pqkem_scheme_t scheme);

@@ -48,9 +48,12 @@ extern "C" {
  * @brief   The most stack that a channel call takes on AVR, without the callback and interrupts
  *
  * The KEM's workspace is on the stack, so that it shares memory with X25519 and SHA-512.
+ * sntrup and RLizard, whose workspaces are the largest, also have the deepest calls.
  */
-#define PQKEM_CHANNEL_STACK_BYTES \
-  (sizeof(pqkem_workspace_t) > 900 ? sizeof(pqkem_workspace_t) + 520 : 1420)
+#define PQKEM_CHANNEL_STACK_BYTES                                      \
+  (sizeof(pqkem_workspace_t) > 2560  ? sizeof(pqkem_workspace_t) + 660 \
+   : sizeof(pqkem_workspace_t) > 900 ? sizeof(pqkem_workspace_t) + 520 \
+                                     : 1420)
 
 /** @brief  Kinds of event */
 typedef enum {

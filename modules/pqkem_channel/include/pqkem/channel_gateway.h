@@ -31,6 +31,7 @@ typedef struct {
         pqkem_noise_t noise;
         uint8_t x25519_secret[PQKEM_X25519_BYTES];
         uint8_t kem_secret[PQKEM_SECRET_KEY_MAX];
+        uint8_t kem_public[PQKEM_KEPT_KEY_MAX];
     } initiator;
     uint8_t message[PQKEM_MESSAGE_MAX];
     /** @endcond */

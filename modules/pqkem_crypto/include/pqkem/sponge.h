@@ -49,6 +49,13 @@ void pqkem_sponge_close(pqkem_sponge_t *sponge);
 /** @brief  Starts a hash with one of the `PQKEM_RATE_` values */
 void pqkem_sponge_start(pqkem_sponge_t *sponge, uint8_t rate);
 
+/**
+ * @brief   Starts a hash after a first block that was absorbed at build time, such as cSHAKE's
+ *
+ * @p state is a @ref PQKEM_ROM constant that `asmgen` has written in this back end's layout.
+ */
+void pqkem_sponge_resume(pqkem_sponge_t *sponge, uint8_t rate, const uint8_t *state);
+
 /** @brief  Adds input */
 void pqkem_sponge_absorb(pqkem_sponge_t *sponge, const void *in, size_t len);
 

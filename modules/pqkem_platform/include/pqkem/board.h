@@ -16,6 +16,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(RIOT_VERSION) && defined(__AVR__)
+#  include "thread.h"
+/* The assembler can put numbers in a message, which _Static_assert cannot. */
+#  define PQKEM_REQUIRE_MAIN_STACK(bytes)                                                       \
+    __asm__ volatile(".if %0 > %1\n.error \"these schemes need %0 bytes of main stack, and %1 " \
+                     "are available: raise MAIN_STACK\"\n.endif"                                \
+                     :                                                                          \
+                     : "n"(bytes), "n"(THREAD_STACKSIZE_MAIN))
+#else
+/** @brief  Stops a RIOT build for AVR whose main stack is smaller, and gives both sizes */
+#  define PQKEM_REQUIRE_MAIN_STACK(bytes) ((void)0)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -57,6 +57,9 @@ PQKEM_MUST_CHECK int pqkem_store_boot(uint32_t *boot, const uint8_t *noise, size
 /** @brief  The lowest key generation that a gateway accepts from a node */
 uint32_t pqkem_store_floor(const pqkem_identity_t *identity, const uint8_t node[8]);
 
+/** @brief  Whether the network allows a scheme. Call it after pqkem_store_identity() succeeded. */
+bool pqkem_store_allows(uint8_t scheme);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The inner loops of sorting and inversion; see sntrup.h. */
+
+#include "pqkem/avr.inc"
+
+#define A        10 /* to r13 */
+#define B        14 /* to r17 */
+#define COUNT    18
+#define STEP     20
+#define DISTANCE 22
+#define FIRST    24
+
+/* void pqkem_sntrup_order(first, distance, step, count). It swaps the addresses, not the numbers. */
+FUNCTION pqkem_sntrup_order
+    SAVE A
+1:  movw r28, FIRST
+    movw r30, FIRST
+    WIDE add, adc, 30, DISTANCE, 2
+    .irp i, 0, 1, 2, 3
+    ldd A + \i, Y + \i
+    ldd B + \i, Z + \i
+    .endr
+    WIDE cp, cpc, B, A, 4
+    sbc r0, r0
+    movw r26, DISTANCE
+    and r26, r0
+    and r27, r0
+    WIDE add, adc, 28, 26, 2
+    WIDE sub, sbc, 30, 26, 2
+    .irp i, 0, 1, 2, 3
+    std Y + \i, A + \i
+    std Z + \i, B + \i
+    .endr
+    WIDE add, adc, FIRST, STEP, 2
+    ADDI16 COUNT, -1
+    brne 1b
+    RETURN A
+END pqkem_sntrup_order
+
+/* uint32_t pqkem_sntrup_divide(x, divisor). The quotient's bits enter complemented. */
+FUNCTION pqkem_sntrup_divide
+    ldi r18, 16 / 4
+    lsl r22
+    rol r23
+1:  .rept 4
+    WIDE adc, adc, 24, 24, 2
+    WIDE sub, sbc, 24, 20, 2
+    sbc r26, r26
+    mov r27, r26
+    WIDE and, and, 26, 20, 2
+    WIDE add, adc, 24, 26, 2 /* carries exactly if the subtraction borrowed */
+    WIDE adc, adc, 22, 22, 2
+    .endr
+    dec r18
+    brne 1b
+    com r22
+    com r23
+    ret
+END pqkem_sntrup_divide
+
+#define MODULUS       2 /* to r9: the members of sntrup_factor_t */
+#define LOW           4
+#define HIGH          6
+#define LOW_QUOTIENT  8
+#define HIGH_QUOTIENT 9
+#define FOUR_Q        10
+#define F             12
+#define BEFORE        14 /* the coefficient of f before this one */
+#define DOWN          16
+#define QUOTIENT      17
+#define G             18
+#define MASK          20
+#define LEFT          24
+
+.macro ADD_PRODUCT byte, constant, operation=add, rest=adc
+    mul \byte, \constant
+    WIDE \operation, \rest, G, 0, 2
+    mul \byte, \constant + 1
+    \operation G + 1, r0
+.endm
+
+/* G += c F by Shoup's method on each byte. The sum is below 8 q, and ends below 4 q. */
+.macro MODULO_Q
+    ADD_PRODUCT F, LOW
+    ADD_PRODUCT (F + 1), HIGH
+    mul F, LOW_QUOTIENT
+    mov QUOTIENT, r1
+    mul F + 1, HIGH_QUOTIENT
+    add QUOTIENT, r1
+    sbc MASK, MASK
+    and MASK, MODULUS
+    sub G + 1, MASK
+    ADD_PRODUCT QUOTIENT, MODULUS, sub, sbc
+    WIDE sub, sbc, G, FOUR_Q, 2
+    sbc r0, r0
+    movw MASK, FOUR_Q
+    and MASK, r0
+    and MASK + 1, r0
+    WIDE add, adc, G, MASK, 2
+.endm
+
+.macro STEP_Q down
+    ldd G, Y + 2 * \down
+    ldd G + 1, Y + 2 * \down + 1
+    .if \down
+    ld F, Z+
+    ld F + 1, Z+
+    .else
+    ld F, Z
+    ldd F + 1, Z + 1
+    st Z+, BEFORE
+    st Z+, BEFORE + 1
+    movw BEFORE, F
+    .endif
+    MODULO_Q
+    st Y+, G
+    st Y+, G + 1
+.endm
+
+/* High bytes stay 0. QUOTIENT is 86, so a product's high byte is a third. */
+.macro STEP_3 down
+    ldd G, Y + 2 * \down
+    ld F, Z
+    .if !\down
+    st Z, BEFORE
+    mov BEFORE, F
+    .endif
+    mul F, LOW
+    add G, r0
+    mul G, QUOTIENT
+    add G, r1
+    andi G, 3 /* x - 3 t, which is below 4, is x + t modulo 4 */
+    st Y, G
+    adiw r28, 2
+    adiw r30, 2
+.endm
+
+.macro ELIMINATE step
+    sbrc DOWN, 0
+    rjmp 3f
+2:  \step 0
+    sbiw LEFT, 1
+    brne 2b
+    RETURN
+3:  adiw r30, 2
+    sbiw LEFT, 1
+4:  \step 1
+    sbiw LEFT, 1
+    brne 4b
+    st Y+, BEFORE
+    st Y, BEFORE
+    RETURN
+.endm
+
+/* void pqkem_sntrup_eliminate(g, f, len, c, down), for len of at least 2 */
+FUNCTION pqkem_sntrup_eliminate
+    SAVE
+    movw r30, r18
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    ld MODULUS + \i, Z+
+    .endr
+    movw r28, r24
+    movw r30, r22
+    movw LEFT, r20
+    clr BEFORE
+    clr BEFORE + 1
+    tst MODULUS + 1
+    BRNE_FAR 1f
+    ldi QUOTIENT, 86
+    ELIMINATE STEP_3
+1:  movw FOUR_Q, MODULUS
+    .rept 2
+    lsl FOUR_Q
+    rol FOUR_Q + 1
+    .endr
+    ELIMINATE STEP_Q
+END pqkem_sntrup_eliminate

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/*
+ * Arithmetic in Z_q[x] / (x^p - x - 1) and Z_3[x] / (x^p - x - 1).
+ *
+ * `poly` has coefficients from 0 to q - 1, or from 0 to 2. A *small* polynomial has coefficients
+ * -1, 0 and 1, and is packed as in a secret key: each plus one, in two bits. A *short* one is small
+ * and has the set's weight.
+ *
+ * With PQKEM_SNTRUP_BY_INDEX, which is for AVR alone, addresses depend on secrets.
+ */
+
+#include "../family.h"
+
+typedef pqkem_sntrup_core_t sntrup_t;
+
+static inline size_t sntrup_small_bytes(const sntrup_t *w)
+{
+    return (w->p + 3u) / 4;
+}
+
+/* Reads a small polynomial in order. */
+typedef struct {
+    const uint8_t *next;
+    uint8_t bits;
+} small_reader_t;
+
+/* The code of coefficient i, which must be the next. */
+static inline __attribute__((always_inline)) uint8_t small_next(small_reader_t *reader, uint16_t i)
+{
+    reader->bits = i % 4 ? reader->bits >> 2 : *reader->next++;
+    return reader->bits & 3;
+}
+
+/* x mod m, for x < 2 m */
+static inline __attribute__((always_inline)) uint16_t sntrup_subtract(uint16_t x, uint16_t m)
+{
+#ifdef __AVR__
+    uint8_t low, high;
+    __asm__("sub %A0, %A3\n sbc %B0, %B3\n sbc %1, %1\n mov %2, %1\n"
+            "and %1, %A3\n and %2, %B3\n add %A0, %1\n adc %B0, %2"
+            : "+&r"(x), "=&r"(low), "=&r"(high)
+            : "r"(m));
+    return x;
+#else
+    /* A product, not a mask, adds m back: compilers turn masks into branches. */
+    x -= m;
+    return x + (uint16_t)(x >> 15) * m;
+#endif
+}
+
+/* x mod q for x < 2^24. The estimated quotient is at most two too small. */
+static inline uint16_t sntrup_reduce(const sntrup_t *w, uint32_t x)
+{
+    uint16_t quotient = (uint32_t)(uint16_t)(x >> 8) * w->reciprocal >> 16;
+
+    return sntrup_subtract(sntrup_subtract((uint16_t)x - quotient * (unsigned)w->q, 2 * w->q),
+                           w->q);
+}
+
+/* The same for any x. */
+static inline uint16_t sntrup_reduce_wide(const sntrup_t *w, uint32_t x)
+{
+    return sntrup_reduce(w, (uint32_t)sntrup_reduce(w, x >> 8) << 8 | (uint8_t)x);
+}
+
+/* floor(x / 3) for x < 2^15 */
+static inline __attribute__((always_inline)) uint16_t sntrup_third(uint16_t x)
+{
+    return (uint32_t)x * 21846u >> 16;
+}
+
+/* x mod 3 for x < 2^15. Its bytes have the same sum modulo 3, and so do that sum's nibbles. */
+static inline __attribute__((always_inline)) uint8_t sntrup_mod_3(uint16_t x)
+{
+    uint8_t sum = (uint8_t)(x >> 8) + ((uint8_t)x >> 4) + (x & 15);
+
+    sum = (sum >> 4) + (sum & 15);
+    return sum - 3 * (uint8_t)(sum * 86u >> 8);
+}
+
+/* sample.c */
+
+/* Both draw their coins in pieces. The short one is sorted in `poly`. */
+int pqkem_sntrup_draw_small(sntrup_t *w, uint8_t *small, pqkem_coins_t *coins);
+int pqkem_sntrup_draw_short(sntrup_t *w, uint8_t *small, pqkem_coins_t *coins, bool last);
+
+/* `poly` = small, modulo 3 or q */
+void pqkem_sntrup_unpack(sntrup_t *w, const uint8_t *small, uint16_t modulus);
+
+/* small = `poly` modulo 3, whose coefficients are 0, 1 or 2 */
+void pqkem_sntrup_pack(const sntrup_t *w, uint8_t *small);
+
+/* 0 for a short polynomial, and else 0xff */
+uint8_t pqkem_sntrup_is_not_short(const sntrup_t *w, const uint8_t *small);
+
+/* encode.c: `poly`, with coefficients below `radix`, as one number in mixed radix */
+
+/* Destroys `poly`, and returns the length. */
+size_t pqkem_sntrup_encode(sntrup_t *w, pqkem_sink_t *sink, uint16_t radix);
+
+/* For public data only. */
+void pqkem_sntrup_decode(sntrup_t *w, const uint8_t *in, uint16_t radix);
+
+/* invert.c */
+
+/*
+ * poly = 1 / (3 poly) modulo q, or 1 / poly modulo 3. Tells whether there is an inverse, which
+ * modulo q there always is. `spare` is room for 2 (p + 1) bytes.
+ */
+bool pqkem_sntrup_invert(sntrup_t *w, bool modulo_3, uint8_t *spare);
+
+/* karatsuba.c, or avr/multiply.c */
+
+/* poly *= small modulo q. If it may not be short, `spare` is room for 2 (p + 20) bytes. */
+void pqkem_sntrup_multiply(sntrup_t *w, const uint8_t *small, uint8_t *spare);
+
+/* poly *= small modulo 3 */
+void pqkem_sntrup_multiply_3(sntrup_t *w, const uint8_t *small);
+
+/* kernels.c, or avr/kernels.S */
+
+/* Puts `count` pairs of little-endian 32-bit numbers in order; all distances are in bytes. */
+void pqkem_sntrup_order(uint8_t *first, size_t distance, size_t step, uint16_t count);
+
+/* Public data only: x / divisor in the low half and the remainder in the high one, for a quotient
+ * below 2^16 and a divisor below 2^15. */
+uint32_t pqkem_sntrup_divide(uint32_t x, uint16_t divisor);
+
+/* A constant c modulo m, prepared for products with the two bytes of a number. */
+typedef struct {
+    uint16_t modulus;
+    uint16_t low;          /* c */
+    uint16_t high;         /* 256 c mod m */
+    uint8_t low_quotient;  /* floor(256 low / m), or one less */
+    uint8_t high_quotient; /* likewise */
+} sntrup_factor_t;
+
+/*
+ * With `down`, g = (g + c f) / x, whose last coefficient is 0. Without, g += c f and then f *= x,
+ * within `len` coefficients. Coefficients are reduced modulo 3, and below 4 q modulo q.
+ */
+void pqkem_sntrup_eliminate(uint16_t *g, uint16_t *f, uint16_t len, const sntrup_factor_t *c,
+                            bool down);
