@@ -38,7 +38,7 @@ ifneq (,$(filter $(PQKEM_MKEM_MODULES),$(USEMODULE)))
   pqkem_SRC += $(addprefix mkem128/,kem_cca.c kem_cpa.c pke.c) $(pqkem_mkem_$(PQKEM_ARCH))
 endif
 ifneq (,$(filter $(PQKEM_SNTRUP_MODULES) pqkem_sntrup653_pf,$(USEMODULE)))
-  pqkem_SRC += $(addprefix sntrup/,kem.c encode.c invert.c sample.c $(pqkem_sntrup))
+  pqkem_SRC += $(addprefix sntrup/,kem.c encode.c invert.c invert_3.c sample.c $(pqkem_sntrup))
 endif
 ifneq (,$(filter $(PQKEM_RLIZARD_MODULES),$(USEMODULE)))
   pqkem_SRC += $(addprefix rlizard/,kem.c keygen.c planes.c $(pqkem_rlizard_$(PQKEM_ARCH)))

@@ -8,14 +8,20 @@
 
 #include "sntrup.h"
 
+/* One factor is below q, and the other below 4 q. */
 static uint16_t _multiply(const sntrup_t *w, uint16_t a, uint16_t b)
 {
+#ifdef PQKEM_SNTRUP_BY_INDEX
+    return pqkem_sntrup_divide((uint32_t)a * b, w->q) >> 16;
+#else
     return sntrup_reduce_wide(w, (uint32_t)a * b);
+#endif
 }
 
 /* x^(q - 2) */
 static uint16_t _reciprocal(const sntrup_t *w, uint16_t x)
 {
+    x = sntrup_reduce(w, x);
     uint16_t power = x;
 
     for (uint16_t bit = 2048; bit; bit /= 2) {
@@ -27,13 +33,9 @@ static uint16_t _reciprocal(const sntrup_t *w, uint16_t x)
     return power;
 }
 
-/* -g0 / f0. Modulo 3, a number is its own reciprocal. */
-static sntrup_factor_t _factor(const sntrup_t *w, uint16_t g0, uint16_t f0, bool modulo_3)
+/* -g0 / f0. */
+static sntrup_factor_t _factor(const sntrup_t *w, uint16_t g0, uint16_t f0)
 {
-    if (modulo_3) {
-        uint16_t product = 2 * g0 * f0;
-        return (sntrup_factor_t){ .modulus = 3, .low = sntrup_mod_3(product) };
-    }
     uint16_t low = _multiply(w, 4 * w->q - g0, _reciprocal(w, f0));
     uint16_t high = _multiply(w, low, 256);
     return (sntrup_factor_t){
@@ -63,15 +65,9 @@ static void _swap_if(uint8_t mask, uint16_t *pair[2], uint16_t len)
 }
 #endif
 
-static uint8_t _is_negative(uint16_t x)
-{
-    return pqkem_barrier(0u - (x >> 15));
-}
-
-bool pqkem_sntrup_invert(sntrup_t *w, bool modulo_3, uint8_t *spare)
+void pqkem_sntrup_invert(sntrup_t *w, uint8_t *spare)
 {
     const uint16_t p = w->p;
-    const uint16_t modulus = modulo_3 ? 3 : w->q;
     const uint16_t size = p + 1;
     uint16_t *fg[2] = { w->poly, w->poly + size };
     uint16_t *vr[2] = { w->poly + 2 * size, w->poly + 3 * size };
@@ -90,28 +86,26 @@ bool pqkem_sntrup_invert(sntrup_t *w, bool modulo_3, uint8_t *spare)
     memset(fg[0], 0, size * sizeof(uint16_t));
     memset(vr[1], 0, size * sizeof(uint16_t));
     fg[0][0] = vr[1][0] = 1;
-    fg[0][p - 1] = fg[0][p] = modulus - 1;
+    fg[0][p - 1] = fg[0][p] = w->q - 1;
 
     for (uint16_t step = 0; step < 2 * p - 1; step++) {
         uint16_t fg_len = pqkem_min(size, 2 * p - step);
         uint16_t vr_len = pqkem_min(size, step + 2);
-        uint16_t g0 = modulo_3 ? fg[1][0] : sntrup_reduce(w, fg[1][0]);
-        uint8_t swap = _is_negative(-delta) & _is_negative(-g0);
+        uint16_t g0 = sntrup_reduce(w, fg[1][0]);
+        uint8_t swap = sntrup_is_negative(-delta) & sntrup_is_negative(-g0);
 
         delta = (delta ^ (swap * 0x0101u & (delta ^ -delta))) + 1;
         _swap_if(swap, fg, fg_len);
         _swap_if(swap, vr, vr_len);
-        sntrup_factor_t factor = _factor(w, fg[1][0], fg[0][0], modulo_3);
+        sntrup_factor_t factor = _factor(w, fg[1][0], fg[0][0]);
         pqkem_sntrup_eliminate(fg[1], fg[0], fg_len, &factor, true);
         pqkem_sntrup_eliminate(vr[1], vr[0], vr_len, &factor, false);
         pqkem_wipe(&factor, sizeof(factor));
     }
 
     /* v has been multiplied by x once more than the last step asked for. */
-    uint16_t scale = modulo_3 ? fg[0][0] : _reciprocal(w, _multiply(w, fg[0][0], 3));
+    uint16_t scale = _reciprocal(w, _multiply(w, fg[0][0], 3));
     for (uint16_t i = 0; i < p; i++) {
-        uint16_t x = vr[0][p - i];
-        w->poly[i] = modulo_3 ? sntrup_subtract(scale * x, 3) : _multiply(w, scale, x);
+        w->poly[i] = _multiply(w, scale, vr[0][p - i]);
     }
-    return delta == 0;
 }

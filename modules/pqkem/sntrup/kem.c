@@ -210,7 +210,7 @@ static int _generate(sntrup_t *w, uint8_t variant, uint8_t *pk, uint8_t *sk, pqk
             return res;
         }
         pqkem_sntrup_unpack(w, g, 3);
-    } while (!pqkem_sntrup_invert(w, true, sk));
+    } while (!pqkem_sntrup_invert_3(w));
     pqkem_sntrup_pack(w, inverse);
 
     for (uint8_t i = 0; i < FACTORS(variant); i++) {
@@ -223,7 +223,7 @@ static int _generate(sntrup_t *w, uint8_t variant, uint8_t *pk, uint8_t *sk, pqk
     memset(w->poly, 0, w->p * sizeof(*w->poly));
     w->poly[0] = 1;
     _multiply_by_f(w, variant, PQKEM_KEY_AT(sk, 0));
-    pqkem_sntrup_invert(w, false, sk);
+    pqkem_sntrup_invert(w, sk);
     pqkem_sntrup_multiply(w, g, sk);
     _store_factors(w, variant, sk, f);
     memcpy(sk + len, inverse, len);

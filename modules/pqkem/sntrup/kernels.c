@@ -30,11 +30,6 @@ static inline uint16_t _add_product(uint16_t g, uint16_t f, const sntrup_factor_
 {
     unsigned low = f & 0xff;
     unsigned high = f >> 8;
-
-    if (c->modulus == 3) {
-        g += low * c->low;
-        return sntrup_mod_3(g);
-    }
     unsigned quotient = (low * c->low_quotient >> 8) + (high * c->high_quotient >> 8);
     g += low * c->low + high * c->high - (quotient + 4) * c->modulus;
     return g + (uint16_t)(g >> 15) * (4u * c->modulus);

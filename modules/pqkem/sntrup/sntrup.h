@@ -34,6 +34,12 @@ static inline __attribute__((always_inline)) uint8_t small_next(small_reader_t *
     return reader->bits & 3;
 }
 
+/* 0xff if the top bit is set, and else 0 */
+static inline uint8_t sntrup_is_negative(uint16_t x)
+{
+    return pqkem_barrier(0u - (x >> 15));
+}
+
 /* x mod m, for x < 2 m */
 static inline __attribute__((always_inline)) uint16_t sntrup_subtract(uint16_t x, uint16_t m)
 {
@@ -104,13 +110,13 @@ size_t pqkem_sntrup_encode(sntrup_t *w, pqkem_sink_t *sink, uint16_t radix);
 /* For public data only. */
 void pqkem_sntrup_decode(sntrup_t *w, const uint8_t *in, uint16_t radix);
 
-/* invert.c */
+/* invert.c and invert_3.c */
 
-/*
- * poly = 1 / (3 poly) modulo q, or 1 / poly modulo 3. Tells whether there is an inverse, which
- * modulo q there always is. `spare` is room for 2 (p + 1) bytes.
- */
-bool pqkem_sntrup_invert(sntrup_t *w, bool modulo_3, uint8_t *spare);
+/* poly = 1 / (3 poly) modulo q. `spare` is room for 2 (p + 1) bytes. */
+void pqkem_sntrup_invert(sntrup_t *w, uint8_t *spare);
+
+/* poly = 1 / poly modulo 3. Tells whether there is an inverse. */
+bool pqkem_sntrup_invert_3(sntrup_t *w);
 
 /* karatsuba.c, or avr/multiply.c */
 
@@ -125,8 +131,8 @@ void pqkem_sntrup_multiply_3(sntrup_t *w, const uint8_t *small);
 /* Puts `count` pairs of little-endian 32-bit numbers in order; all distances are in bytes. */
 void pqkem_sntrup_order(uint8_t *first, size_t distance, size_t step, uint16_t count);
 
-/* Public data only: x / divisor in the low half and the remainder in the high one, for a quotient
- * below 2^16 and a divisor below 2^15. */
+/* x / divisor in the low half and the remainder in the high one, for a quotient below 2^16 and a
+ * divisor below 2^15. Only the assembly takes constant time; the C is for public data. */
 uint32_t pqkem_sntrup_divide(uint32_t x, uint16_t divisor);
 
 /* A constant c modulo m, prepared for products with the two bytes of a number. */
@@ -140,7 +146,7 @@ typedef struct {
 
 /*
  * With `down`, g = (g + c f) / x, whose last coefficient is 0. Without, g += c f and then f *= x,
- * within `len` coefficients. Coefficients are reduced modulo 3, and below 4 q modulo q.
+ * within `len` coefficients. Coefficients are below 4 q.
  */
 void pqkem_sntrup_eliminate(uint16_t *g, uint16_t *f, uint16_t len, const sntrup_factor_t *c,
                             bool down);

@@ -118,41 +118,6 @@ END pqkem_sntrup_divide
     st Y+, G + 1
 .endm
 
-/* High bytes stay 0. QUOTIENT is 86, so a product's high byte is a third. */
-.macro STEP_3 down
-    ldd G, Y + 2 * \down
-    ld F, Z
-    .if !\down
-    st Z, BEFORE
-    mov BEFORE, F
-    .endif
-    mul F, LOW
-    add G, r0
-    mul G, QUOTIENT
-    add G, r1
-    andi G, 3 /* x - 3 t, which is below 4, is x + t modulo 4 */
-    st Y, G
-    adiw r28, 2
-    adiw r30, 2
-.endm
-
-.macro ELIMINATE step
-    sbrc DOWN, 0
-    rjmp 3f
-2:  \step 0
-    sbiw LEFT, 1
-    brne 2b
-    RETURN
-3:  adiw r30, 2
-    sbiw LEFT, 1
-4:  \step 1
-    sbiw LEFT, 1
-    brne 4b
-    st Y+, BEFORE
-    st Y, BEFORE
-    RETURN
-.endm
-
 /* void pqkem_sntrup_eliminate(g, f, len, c, down), for len of at least 2 */
 FUNCTION pqkem_sntrup_eliminate
     SAVE
@@ -165,14 +130,23 @@ FUNCTION pqkem_sntrup_eliminate
     movw LEFT, r20
     clr BEFORE
     clr BEFORE + 1
-    tst MODULUS + 1
-    BRNE_FAR 1f
-    ldi QUOTIENT, 86
-    ELIMINATE STEP_3
-1:  movw FOUR_Q, MODULUS
+    movw FOUR_Q, MODULUS
     .rept 2
     lsl FOUR_Q
     rol FOUR_Q + 1
     .endr
-    ELIMINATE STEP_Q
+    sbrc DOWN, 0
+    rjmp 3f
+2:  STEP_Q 0
+    sbiw LEFT, 1
+    brne 2b
+    RETURN
+3:  adiw r30, 2
+    sbiw LEFT, 1
+4:  STEP_Q 1
+    sbiw LEFT, 1
+    brne 4b
+    st Y+, BEFORE
+    st Y, BEFORE
+    RETURN
 END pqkem_sntrup_eliminate
