@@ -107,7 +107,7 @@ uint8_t pqkem_sntrup_is_not_short(const sntrup_t *w, const uint8_t *small);
 /* Destroys `poly`, and returns the length. */
 size_t pqkem_sntrup_encode(sntrup_t *w, pqkem_sink_t *sink, uint16_t radix);
 
-/* For public data only. */
+/* For public data only, because of the C division. */
 void pqkem_sntrup_decode(sntrup_t *w, const uint8_t *in, uint16_t radix);
 
 /* invert.c and invert_3.c */
