@@ -51,6 +51,11 @@ def test_cycles_stack_and_profile(node, simulate):
     assert report.select(events, "summary", static=100, ram=16384)
 
 
+def test_a_pending_interrupt_runs_straight_after_sleep(node, simulate):
+    events = simulate(node("atmega1284p", "pending_sleep"), "--measure=served")
+    assert report.select(events, "call", function="served")
+
+
 def test_faults(node, simulate):
     firmware = node("atmega1284p", "measured")
     assert "callee-saved" in simulate(firmware, "--guard=careless", status=1)

@@ -10,6 +10,8 @@
 #include "node.h"
 #include "observer.h"
 
+#define OPCODE_SLEEP 0x9588
+
 #define SUPPLY_MILLIVOLTS 3000
 
 static void _log(avr_t *avr, const int level, const char *format, va_list args)
@@ -152,6 +154,12 @@ static void _execute(node_t *node)
     }
     observer_after(node, opcode, avr->cycle - start);
     avr->pc = next;
+
+    /* simavr holds interrupts for two instructions after `sei`, and the chip for one. A loop of
+     * `sei; sleep; cli` would then never serve an interrupt that was pending already. */
+    if (opcode == OPCODE_SLEEP && avr->interrupt_state < 0) {
+        avr->interrupt_state = avr_has_pending_interrupts(avr);
+    }
 
     /* With interrupts off, neither `sleep` nor a jump to itself can ever end. */
     if (!avr->sreg[S_I] && (avr->state == cpu_Sleeping || next == pc)) {
